@@ -3,6 +3,7 @@ import { acceptDroppedFiles } from "./drop.js";
 import { suggestFilters } from "./filter.js";
 import { enhanceFrame } from "./frame.js";
 import { enhancePrinting } from "./print.js";
+import { loadFragments } from "./fragments.js";
 
 const PROGRESS_INTERVAL_MS = 2000;
 
@@ -45,6 +46,7 @@ async function followProgress(banner) {
 
 enhanceFrame();
 enhancePrinting();
+loadFragments();
 drawCharts();
 suggestFilters();
 centerLineage();

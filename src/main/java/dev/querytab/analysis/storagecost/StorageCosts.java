@@ -1,6 +1,7 @@
 package dev.querytab.analysis.storagecost;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Multimaps;
 import com.google.common.collect.Range;
 import dev.querytab.analysis.spend.Amounts;
 import dev.querytab.analysis.storagecost.StorageCharge.Source;
@@ -34,6 +35,9 @@ public final class StorageCosts {
   private record Place(
       @Nullable String project, String location, LocalDate firstDay, LocalDate lastDay) {}
 
+  /** What storage cost in a period, and on how many of its days that is known. */
+  public record Total(BigDecimal cost, long days, boolean estimated) {}
+
   private final ReadSession session;
 
   /** All that a charge depends on, besides the settings. */
@@ -64,6 +68,28 @@ public final class StorageCosts {
   /** The cost from the first of the month through this day; null as for {@link #costOn}. */
   public @Nullable BigDecimal accrued(Filter filter, LocalDate through) {
     return cost(filter, through.withDayOfMonth(1), through);
+  }
+
+  /** The cost of the filter's period, of what could be priced; empty if nothing could. */
+  public Optional<Total> total(Filter filter) {
+    List<StorageCharge> priced =
+        passing(filter, filter.period().days()).stream()
+            .filter(charge -> charge.monthly() != null)
+            .toList();
+    if (priced.isEmpty()) {
+      return Optional.empty();
+    }
+    BigDecimal cost =
+        Amounts.sum(
+            Multimaps.index(priced, charge -> YearMonth.from(charge.day())).asMap().entrySet(),
+            month ->
+                StorageCharge.perDay(
+                    Amounts.sum(month.getValue(), StorageCharge::monthly), month.getKey()));
+    return Optional.of(
+        new Total(
+            cost,
+            priced.stream().map(StorageCharge::day).distinct().count(),
+            priced.stream().anyMatch(charge -> charge.source() != Source.USAGE)));
   }
 
   /** One day's cost, of what could be priced; null if nothing could, or passes the filter. */

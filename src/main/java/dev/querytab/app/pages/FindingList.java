@@ -2,17 +2,40 @@ package dev.querytab.app.pages;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Multimaps;
+import dev.querytab.analysis.spend.Amounts;
 import dev.querytab.model.facts.Accounts;
 import dev.querytab.model.format.Formats;
+import dev.querytab.savings.rules.Finding;
+import dev.querytab.savings.rules.RuleResult;
 import dev.querytab.savings.tracking.OpenFinding;
 import dev.querytab.savings.tracking.SavingsReport;
+import java.math.BigDecimal;
+import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The first few open findings, with any link to the rest. */
-public record FindingList(Grid grid, List<Page.Link> links) {
-  private static final int TOP_ROWS = 3;
-  private static final int ROWS = 10;
+/**
+ * Open findings, with those of one rule merged into a row that opens.
+ *
+ * @param grid downloads every finding
+ * @param all the link to the savings page, from any other
+ */
+public record FindingList(List<Row> rows, Grid grid, Page.@Nullable Link all) {
+  /**
+   * A finding, which has a link, or a rule's findings, which are its parts.
+   *
+   * @param note says what the amount is
+   */
+  public record Row(
+      String title,
+      @Nullable String href,
+      String detail,
+      String amount,
+      String note,
+      List<Row> parts) {}
+
+  private static final int TOP_ROWS = 4;
 
   /** For a page about spend: the top findings under its filter, or null if there are none. */
   static @Nullable FindingList top(PageRequest request) {
@@ -21,54 +44,82 @@ public record FindingList(Grid grid, List<Page.Link> links) {
     if (findings.isEmpty()) {
       return null;
     }
-    String all = findings.size() > TOP_ROWS ? "All " + findings.size() + " findings" : "Savings";
+    String all = findings.size() > 1 ? "All " + findings.size() + " findings" : "Savings";
     return new FindingList(
-        grid(request, "todo", findings, TOP_ROWS),
-        List.of(new Page.Link(all, request.to("/savings"))));
+        rows(request, findings, TOP_ROWS),
+        grid(request, "todo", findings),
+        new Page.Link(all, request.to("/savings")));
   }
 
-  /** For the savings page, where the option "show" names the list to show in full. */
   static FindingList of(PageRequest request, String id, List<OpenFinding> findings) {
-    if (findings.size() <= ROWS || request.url().option("show").filter(id::equals).isPresent()) {
-      return new FindingList(grid(request, id, findings, findings.size()), List.of());
-    }
-    String href = request.url().with("show", id).href() + "#" + id;
     return new FindingList(
-        grid(request, id, findings, ROWS),
-        List.of(new Page.Link("Show all " + findings.size(), href, false)));
+        rows(request, findings, findings.size()), grid(request, id, findings), null);
   }
 
-  private static Grid grid(PageRequest request, String id, List<OpenFinding> findings, int rows) {
-    Formats formats = request.formats();
-    return new GridBuilder<>(request.first(id, rows, findings))
+  /** The findings come ranked, and rules that save the same keep that order. */
+  private static List<Row> rows(PageRequest request, List<OpenFinding> findings, int limit) {
+    return Multimaps.asMap(Multimaps.index(findings, open -> open.finding().rule()))
+        .values()
+        .stream()
+        .sorted(Comparator.comparing(FindingList::saving, Amounts.LARGEST_FIRST))
+        .limit(limit)
+        .map(alike -> alike.size() == 1 ? row(request, alike.get(0)) : merged(request, alike))
+        .toList();
+  }
+
+  private static @Nullable BigDecimal saving(List<OpenFinding> findings) {
+    return Amounts.sumOrNull(findings, OpenFinding::addedSaving);
+  }
+
+  private static Row merged(PageRequest request, List<OpenFinding> alike) {
+    String rule = alike.get(0).finding().rule();
+    String title =
+        SavingsReport.of(request.session()).ruleResults().stream()
+            .filter(result -> result.rule().equals(rule))
+            .map(RuleResult::title)
+            .findFirst()
+            .orElse(rule);
+    List<Row> parts = alike.stream().map(open -> row(request, open)).toList();
+    Row first = parts.get(0);
+    String detail = alike.size() + " findings, such as: " + first.title();
+    BigDecimal saving = saving(alike);
+    if (saving != null && saving.signum() > 0) {
+      return new Row(title, null, detail, request.estimate(saving), "a month", parts);
+    }
+    // Spend at stake and overlapping savings may be the same money, so they are never added up.
+    String note = first.note().isEmpty() ? "" : "the first, " + first.note();
+    return new Row(title, null, detail, first.amount(), note, parts);
+  }
+
+  private static Row row(PageRequest request, OpenFinding open) {
+    Finding finding = open.finding();
+    String amount = "-";
+    String note = "";
+    if (open.addedSaving() != null) {
+      amount =
+          request.estimate(open.overlaps().isEmpty() ? open.addedSaving() : open.savingAlone());
+      note = open.overlaps().isEmpty() ? "a month" : "overlaps another fix";
+    } else if (finding.atStake() != null) {
+      amount = request.formats().money(finding.atStake());
+      note = "at stake";
+    }
+    return new Row(
+        Accounts.shorten(finding.title()),
+        FindingPage.url(request, finding.id()).href(),
+        (open.reopened() == null ? "" : "Back after a fix. ")
+            + "Owner: "
+            + Accounts.shorten(requireNonNullElse(finding.owner(), Formats.UNKNOWN))
+            + (finding.teamBesideOwner() == null ? "" : " (" + finding.team() + ")"),
+        amount,
+        note,
+        List.of());
+  }
+
+  private static Grid grid(PageRequest request, String id, List<OpenFinding> findings) {
+    return new GridBuilder<>(request.first(id, 1, findings))
         .csvOnly("id", open -> open.finding().id())
         .text("title", "Change", open -> open.finding().title())
-        .style("advice")
-        .link(open -> FindingPage.url(request, open.finding().id()))
-        .detail(
-            open ->
-                (open.reopened() == null ? "" : "Back after a fix. ")
-                    + "Owner: "
-                    + Accounts.shorten(requireNonNullElse(open.finding().owner(), Formats.UNKNOWN))
-                    + (open.finding().teamBesideOwner() == null
-                        ? ""
-                        : " (" + open.finding().team() + ")"))
         .money("monthly_saving", "A month", OpenFinding::addedSaving)
-        .style("lead")
-        .shownAs(
-            open ->
-                open.addedSaving() != null
-                    ? request.estimate(open.addedSaving())
-                    : open.finding().atStake() == null
-                        ? "-"
-                        : formats.money(open.finding().atStake()))
-        .detail(
-            open ->
-                open.addedSaving() == null
-                    ? (open.finding().atStake() == null ? null : "at stake")
-                    : open.overlaps().isEmpty()
-                        ? "to save"
-                        : "more; " + formats.money(open.savingAlone()) + " alone")
         .csvOnly("saving_alone", OpenFinding::savingAlone)
         .csvOnly("at_stake", open -> open.finding().atStake())
         .csvOnly("owner", open -> open.finding().owner())

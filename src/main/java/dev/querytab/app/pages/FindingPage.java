@@ -76,7 +76,7 @@ final class FindingPage {
             Stream.ofNullable(savings.pending()).toList()),
         request.filteredUrl(),
         entry.snapshot().rule(),
-        fixes.isEmpty() ? null : SavingsPage.ledger(request, fixes),
+        fixes.isEmpty() ? null : LedgerPage.grid(request, fixes),
         found.map(finding -> details(request, finding, overlap)).orElse(null),
         followUp(request, entry, savings, found.isPresent()),
         found
@@ -160,8 +160,7 @@ final class FindingPage {
       state =
           "It is withdrawn: a newer job may have used its tables in a way that it did not allow for.";
     } else if (!stillFound) {
-      state =
-          "It is no longer found. If its spend stays down, it will show among the savings realised.";
+      state = "It is no longer found. If its spend stays down, it will show in the ledger.";
     } else if (entry.reopenedAt() != null) {
       state = "It was fixed, but was found again on " + formats.time(entry.reopenedAt()) + ".";
     } else {

@@ -1,18 +1,17 @@
 package dev.querytab.app.pages;
 
+import dev.querytab.analysis.explain.Bill;
+import dev.querytab.analysis.explain.Cause;
 import dev.querytab.analysis.explain.Causes;
 import dev.querytab.analysis.explain.DailyCostModel;
 import dev.querytab.analysis.explain.MonthOutlook;
 import dev.querytab.analysis.explain.PeriodComparison;
-import dev.querytab.analysis.spend.Breakdown;
 import dev.querytab.analysis.spend.FreeTier;
 import dev.querytab.analysis.spend.Spend;
 import dev.querytab.analysis.spend.SpendNotes;
-import dev.querytab.analysis.storagecost.StorageCosts;
 import dev.querytab.analysis.storagecost.StorageHistory;
-import dev.querytab.model.filter.Dimension;
+import dev.querytab.model.filter.Condition;
 import dev.querytab.model.filter.Dimension.Kind;
-import dev.querytab.model.filter.Filter;
 import dev.querytab.model.format.Formats;
 import dev.querytab.model.time.Period;
 import dev.querytab.savings.tracking.OpenFinding;
@@ -27,32 +26,53 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** What was spent, whether it changed and why, and where it went. */
+/** The bill and its forecast, what changed, what needs attention, and the top savings. */
 @Path("/")
 public final class OverviewPage {
-  /** The findings are null if there are none, and the labels if no job has one. */
+  /**
+   * The causes and the attention are null if the browser is to load them as fragments.
+   *
+   * @param findings null if there are none
+   * @param potential what the findings would save, or why there are none
+   */
   @CheckedTemplate(basePath = "pages")
   public record OverviewView(
       Header header,
       PageUrl url,
-      CauseTree causes,
+      Loads loads,
+      String whyHref,
       SpendChart chart,
+      @Nullable CauseTree causes,
+      @Nullable Attention attention,
       @Nullable FindingList findings,
-      Ranking what,
-      Ranking who,
-      Ranking where,
-      @Nullable Ranking labels,
-      Unowned unowned)
+      String potential)
       implements Page {}
 
-  /** The spend that no team owns, by the account that ran it. */
-  public record Unowned(String cost, String note, Grid accounts, String href) {}
+  /** The addresses of the fragments, of the page with both, and of all the causes as CSV. */
+  public record Loads(String causes, String attention, String all, String causesCsv) {}
+
+  /** The body of one panel, without the layout. */
+  @CheckedTemplate(basePath = "pages")
+  public record OverviewFragment(
+      Header header, @Nullable CauseTree causes, @Nullable Attention attention) implements Page {}
+
+  /** What the option "load" asks for. */
+  private enum Load {
+    /** The page, without the panels that would hold it up. */
+    QUICK,
+    ALL,
+    CAUSES,
+    ATTENTION
+  }
 
   private static final int CAUSES = 5;
-  private static final int LABEL_TABS = 4;
+
+  /** Up to this many jobs in the two periods, the slow panels are part of the page. */
+  private static final long FEW_JOBS = 20_000;
+
+  private static final double MATERIAL_SHARE = 0.01;
 
   private final PageRenderer renderer;
 
@@ -66,159 +86,184 @@ public final class OverviewPage {
       place = Place.OVERVIEW,
       position = 10,
       needsJobs = true,
-      options = {"against", "stack", "what", "who", "where", "key"})
+      options = {"against", "stack", "load"})
   public Response get() {
-    return renderer.render(OverviewPage::of);
+    return renderer.render(
+        request ->
+            switch (request.url().option("load", Load.QUICK)) {
+              case QUICK, ALL -> of(request);
+              case CAUSES ->
+                  new OverviewFragment(
+                      Page.Header.of(""), causes(request, WhyPage.comparison(request)), null);
+              case ATTENTION ->
+                  new OverviewFragment(Page.Header.of(""), null, Attention.of(request));
+            });
   }
 
   public static OverviewView of(PageRequest request) {
     PeriodComparison comparison = WhyPage.comparison(request);
-
-    MonthOutlook month = MonthOutlook.of(request.session(), request.filter());
+    Bill bill = Bill.of(request.spend());
     List<Page.Stat> stats =
         List.of(
-            monthSoFar(request, month),
-            forecast(request, month),
-            SpendStats.change(request, comparison),
-            SpendStats.hitRate(request),
-            savings(request));
-    String headline = SpendStats.spent(request) + comparison.trend() + ".";
-    Page.Header header = Page.Header.dated(headline, stats, notes(request, comparison, month));
-    SpendChart chart = SpendChart.of(request, Kind.USER.dimension());
-    Ranking what =
-        Ranking.of(request, "what", Kind.WORKLOAD, Kind.TOOL, Kind.FINGERPRINT, Kind.STATEMENT);
-    Ranking who = Ranking.of(request, "who", Kind.USER, Kind.TEAM, Kind.PROJECT, Kind.ACCOUNT);
-    Ranking where = Ranking.of(request, "where", Kind.TABLE, Kind.DATASET, Kind.WRITTEN_TABLE);
-
+            total(request, bill),
+            monthEnd(request, MonthOutlook.of(request.session(), request.filter())),
+            change(request, comparison),
+            SpendStats.hitRate(request));
+    PageUrl why = request.to("/why");
+    boolean whole =
+        request.wantsCsv()
+            || request.url().option("load", Load.QUICK) == Load.ALL
+            || comparison.now().total().jobs() + comparison.before().total().jobs() <= FEW_JOBS;
     return new OverviewView(
-        header,
+        Page.Header.dated(
+            headline(request, bill, comparison), stats, notes(request, bill, comparison)),
         request.filteredUrl(),
-        CauseTree.of(
-            request,
-            comparison,
-            request.wantsCsv() ? Causes.of(comparison) : Causes.main(comparison, CAUSES),
-            "why"),
-        chart,
+        new Loads(
+            href(request, Load.CAUSES),
+            href(request, Load.ATTENTION),
+            href(request, Load.ALL),
+            request.url().with("csv", "why").href()),
+        request
+            .url()
+            .option("against")
+            .map(against -> why.with("against", against))
+            .orElse(why)
+            .href(),
+        SpendChart.of(request, Kind.USER.dimension()),
+        whole ? causes(request, comparison) : null,
+        whole ? Attention.of(request) : null,
         FindingList.top(request),
-        what,
-        who,
-        where,
-        labels(request),
-        unowned(request));
+        potential(request));
   }
 
-  private static List<String> notes(
-      PageRequest request, PeriodComparison comparison, MonthOutlook month) {
-    Spend spend = request.spend();
-    List<String> notes = new ArrayList<>(SpendNotes.of(spend));
-    Optional.ofNullable(comparison.timesLeftOut()).ifPresent(notes::add);
-    notes.addAll(SpendNotes.rates(spend));
-    if (month.storage() != null) {
-      Period soFar = new Period(month.month().atDay(1), month.through(), request.period().zone());
-      Filter filter = request.filter().withDaysAsPeriod().during(soFar);
-      notes.add(
-          "The month's storage is " + new StorageCosts(request.session()).basis(filter) + ".");
-    }
-    month.storageNote().ifPresent(notes::add);
-    SpendNotes.ofTeams(spend).ifPresent(notes::add);
-    BigDecimal freeTier = FreeTier.credit(request.session(), request.filter());
-    if (freeTier != null && freeTier.signum() > 0) {
-      notes.add(FreeTier.sentence(freeTier, request.formats()));
-    }
-    return notes;
+  private static String href(PageRequest request, Load load) {
+    return request.url().with("load", load).href();
   }
 
-  private static Page.Stat monthSoFar(PageRequest request, MonthOutlook month) {
+  private static CauseTree causes(PageRequest request, PeriodComparison comparison) {
+    List<Cause> causes =
+        request.wantsCsv() ? Causes.of(comparison) : Causes.main(comparison, CAUSES);
+    return CauseTree.of(request, comparison, causes, "why");
+  }
+
+  private static String headline(PageRequest request, Bill bill, PeriodComparison comparison) {
+    if (bill.storage() == null || bill.total() == null) {
+      return SpendStats.spent(request) + comparison.trend() + ".";
+    }
+    Period period = bill.period();
+    return "BigQuery cost %s%s %s%s."
+        .formatted(
+            bill.hasGaps() ? "at least " : request.spend().atLeast(),
+            request.formats().money(bill.total(), bill.estimated()),
+            period.length() == 1
+                ? "on " + Formats.day(period.from())
+                : "in " + Formats.count(period.length(), "day"),
+            comparison.trend().replaceFirst("^, ", ", with compute "));
+  }
+
+  private static Page.Stat total(PageRequest request, Bill bill) {
     Formats formats = request.formats();
     String storage =
-        month.storage() != null
-            ? "≈\u00a0" + formats.money(month.storage()) + " storage"
-            : StorageHistory.appliesTo(request.filter())
-                ? "storage unknown"
-                : "no storage under this filter";
-    String gaps =
-        gap(month.missingDays(), "day", "without data")
-            + gap(month.unpricedJobs(), "job", "unpriced")
-            + gap(month.storage() == null ? 0 : month.unpricedDatasets(), "dataset", "unpriced");
-    boolean estimated = month.storage() != null || month.estimated();
+        bill.storage() != null
+            ? " + " + formats.money(bill.storage()) + " storage"
+            : StorageHistory.appliesTo(request.filter().withDaysAsPeriod())
+                ? "; storage unknown"
+                : "; storage is not split by this filter";
     return new Page.Stat(
-            monthName(month) + (month.toDate() ? " to date" : ""),
-            formats.money(month.total(), estimated),
-            month.atLeast() + formats.money(month.compute()) + " compute, " + storage + gaps)
-        .linking(request.url().during(month.month().atDay(1), month.through()));
+            "Total",
+            formats.money(bill.total(), bill.estimated()),
+            request.spend().atLeast()
+                + formats.money(bill.compute().cost())
+                + " compute"
+                + storage
+                + gap(bill.missingDays(), "day", "without data")
+                + gap(bill.daysWithoutStorage(), "day", "of storage unknown")
+                + gap(bill.compute().unpricedJobs(), "job", "unpriced")
+                + gap(bill.unpricedDatasets(), "dataset", "unpriced"))
+        .exactly(bill.total(), formats);
   }
 
   private static String gap(long count, String noun, String what) {
     return count == 0 ? "" : "; " + Formats.count(count, noun) + " " + what;
   }
 
-  private static Page.Stat forecast(PageRequest request, MonthOutlook month) {
-    MonthOutlook.Forecast forecast = month.forecast();
-    String label = "Forecast for " + monthName(month);
-    if (month.over()) {
-      return new Page.Stat(label, "-", "the month is over");
-    }
-    if (forecast == null) {
-      return new Page.Stat(
-          label,
-          Formats.UNKNOWN,
-          month.compute() == null
-              ? "the month so far is unknown"
-              : "needs " + DailyCostModel.MIN_DAYS + " complete days");
-    }
+  /** Where the month in which the period ends will end, or did. */
+  private static Page.Stat monthEnd(PageRequest request, MonthOutlook month) {
     Formats formats = request.formats();
-    return new Page.Stat(
-        label,
-        "≈\u00a0" + formats.money(forecast.expected()),
-        forecast.range(formats)
-            + (month.storage() == null ? ", compute only" : "")
-            + (month.unpricedJobs() > 0 ? ", without unpriced jobs" : "")
-            + (month.storage() != null && month.unpricedDatasets() > 0
-                ? ", without unpriced datasets"
-                : ""));
-  }
-
-  private static Page.Stat savings(PageRequest request) {
-    SavingsReport savings = SavingsReport.of(request.session());
-    List<OpenFinding> findings = savings.openFindings(request.filter().conditions());
-    return new Page.Stat(
-            "Savings on offer",
-            request.estimate(savings.total(findings)),
-            savings.hasReview()
-                ? (savings.uncounted() > 0 ? "a month at least, from " : "a month, from ")
-                    + Formats.count(findings.stream().filter(OpenFinding::saves).count(), "change")
-                : "not checked yet")
-        .linking(request.to("/savings"));
-  }
-
-  private static @Nullable Ranking labels(PageRequest request) {
-    List<String> keys =
-        request.session().storedValues().labelKeys().stream().limit(LABEL_TABS).toList();
-    if (keys.isEmpty()) {
-      return null;
+    String name = month.month().getMonth().getDisplayName(TextStyle.FULL, Locale.US);
+    String spent = formats.money(month.total(), month.estimated());
+    String gaps =
+        (month.storage() == null && month.total() != null ? "; compute only" : "")
+            + gap(month.missingDays(), "day", "without data")
+            + gap(month.unpricedJobs(), "job", "unpriced")
+            + gap(month.storage() == null ? 0 : month.unpricedDatasets(), "dataset", "unpriced");
+    MonthOutlook.Forecast forecast = month.forecast();
+    String soFar = month.atLeast() + spent + " so far";
+    Page.Stat stat;
+    if (month.over()) {
+      stat =
+          new Page.Stat("All of " + name, spent, "the month is over" + gaps)
+              .exactly(month.total(), formats);
+    } else if (forecast == null) {
+      String why =
+          month.total() == null
+              ? "the month so far is unknown"
+              : soFar + "; needs " + DailyCostModel.MIN_DAYS + " complete days";
+      stat = new Page.Stat("Forecast for " + name, Formats.UNKNOWN, why + gaps);
+    } else {
+      stat =
+          new Page.Stat(
+              "Forecast for " + name,
+              request.estimate(forecast.expected()),
+              soFar + "; " + forecast.range(formats) + gaps);
     }
-    String key = request.url().option("key").orElse(keys.get(0));
-    List<Page.Link> tabs = request.tabs("labels", "key", keys, key, Function.identity());
-    return Ranking.of(request, "labels", Dimension.label(key), tabs);
+    return stat.linking(
+        request
+            .url()
+            .without(Kind.DAY.dimension())
+            .during(month.month().atDay(1), month.through()));
   }
 
-  private static Unowned unowned(PageRequest request) {
+  private static Page.Stat change(PageRequest request, PeriodComparison comparison) {
+    Page.Stat change = SpendStats.change(request, comparison);
+    return new Page.Stat(
+        "Change in compute",
+        change.value(),
+        change.detail(),
+        change.tone(),
+        change.href(),
+        change.exact());
+  }
+
+  /** Under a filter there is no sum, since whole findings may save more than the filter spends. */
+  private static String potential(PageRequest request) {
+    SavingsReport savings = SavingsReport.of(request.session());
+    List<Condition> conditions = request.filter().withDaysAsPeriod().conditions();
+    List<OpenFinding> findings = savings.openFindings(conditions);
+    if (findings.stream().noneMatch(OpenFinding::saves)) {
+      return savings.headline(findings, request.formats());
+    }
+    return conditions.isEmpty()
+        ? request.estimate(savings.total(findings))
+            + " "
+            + SavingsPage.aMonth(savings, findings)
+            + "."
+        : "Each is the whole finding's, not this filter's share.";
+  }
+
+  private static List<String> notes(PageRequest request, Bill bill, PeriodComparison comparison) {
     Spend spend = request.spend();
-    Breakdown unowned = spend.unowned(request.limit("unowned", Ranking.ROWS));
-    Double share = unowned.total().shareOf(spend.total());
-    PageUrl withoutTeam = request.url().and(Kind.TEAM.dimension(), null);
-    return new Unowned(
-        request.cost(unowned.total()) + (share == null ? "" : " (" + Formats.percent(share) + ")"),
-        SpendNotes.ofTeams(spend).map(note -> " " + note).orElse(""),
-        Ranking.columns(
-                new PageRequest(withoutTeam, request.session(), spend, request.formats()), unowned)
-            .ifEmpty(
-                spend.total().jobs() == 0 ? request.noJobs() : "Every job here belongs to a team.")
-            .build(request, "unowned"),
-        request.to("/").and(Kind.TEAM.dimension(), null).href());
-  }
-
-  private static String monthName(MonthOutlook month) {
-    return month.month().getMonth().getDisplayName(TextStyle.FULL, Locale.US);
+    List<String> notes = new ArrayList<>(SpendNotes.of(spend));
+    Optional.ofNullable(comparison.timesLeftOut()).ifPresent(notes::add);
+    notes.addAll(bill.storageNotes());
+    SpendNotes.ofTeams(spend).ifPresent(notes::add);
+    BigDecimal freeTier = FreeTier.credit(request.session(), request.filter());
+    BigDecimal total = bill.total();
+    if (freeTier != null
+        && total != null
+        && freeTier.doubleValue() > MATERIAL_SHARE * total.doubleValue()) {
+      notes.add(FreeTier.sentence(freeTier, request.formats()));
+    }
+    return notes;
   }
 }

@@ -6,15 +6,14 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.primitives.Ints;
 import dev.querytab.analysis.usage.CostData;
+import dev.querytab.model.filter.Condition;
 import dev.querytab.model.format.Formats;
 import dev.querytab.model.input.InputException;
 import dev.querytab.savings.rules.RuleResult;
 import dev.querytab.savings.tracking.FindingActions;
 import dev.querytab.savings.tracking.FindingLog;
-import dev.querytab.savings.tracking.LedgerLine;
 import dev.querytab.savings.tracking.OpenFinding;
 import dev.querytab.savings.tracking.SavingsReport;
-import dev.querytab.savings.tracking.SqlCoverage;
 import io.quarkus.qute.CheckedTemplate;
 import jakarta.ws.rs.Consumes;
 import jakarta.ws.rs.GET;
@@ -30,7 +29,7 @@ import java.util.stream.Collectors;
 import org.jboss.resteasy.reactive.RestForm;
 import org.jspecify.annotations.Nullable;
 
-/** The to-do list, what has been saved, and what could not be checked. */
+/** The to-do list, and what could not be checked. */
 @Path("/savings")
 public final class SavingsPage {
   /** Until the rules have run, {@code reviewed} is false and an empty list means nothing. */
@@ -40,14 +39,12 @@ public final class SavingsPage {
       boolean reviewed,
       FindingList estimated,
       FindingList unestimated,
-      Grid ledger,
       @Nullable Grid setAside,
       Checks checks)
       implements Page {}
 
   /** How the rules fared: which found nothing, and what they lacked or left out. */
-  public record Checks(
-      int count, @Nullable String summary, List<String> caveats, String checkHref) {}
+  public record Checks(int count, @Nullable String summary, List<String> caveats) {}
 
   private final PageRenderer renderer;
   private final CostData costData;
@@ -58,12 +55,7 @@ public final class SavingsPage {
   }
 
   @GET
-  @PageInfo(
-      title = "Findings",
-      place = Place.SAVINGS,
-      position = 10,
-      forms = true,
-      options = {"id", "show"})
+  @PageInfo(title = "Findings", place = Place.SAVINGS, position = 10, forms = true, options = "id")
   public Response get() {
     Optional<String> id = renderer.url().option("id");
     return renderer.render(
@@ -91,73 +83,42 @@ public final class SavingsPage {
     return renderer.redirectToPage();
   }
 
-  static SavingsView of(PageRequest request) {
+  public static SavingsView of(PageRequest request) {
     SavingsReport savings = SavingsReport.of(request.session());
-    Formats formats = request.formats();
-    List<OpenFinding> findings = savings.openFindings(request.filter().conditions());
+    List<Condition> conditions = request.filter().conditions();
+    List<OpenFinding> findings = savings.openFindings(conditions);
     Map<Boolean, List<OpenFinding>> estimated =
         findings.stream().collect(Collectors.partitioningBy(open -> open.addedSaving() != null));
-    String promised =
-        savings.promised() == null
-            ? ""
-            : ", against " + formats.money(savings.promised()) + " promised";
-    SqlCoverage sql = savings.sqlCoverage();
+    PageUrl ledger = request.to("/ledger");
     List<Page.Stat> stats =
         List.of(
             new Page.Stat(
-                "On offer",
-                request.estimate(savings.total(findings)),
-                savings.uncounted() > 0 ? "a month, at least" : "a month"),
-            savings.realised() == null
-                ? new Page.Stat("Realised", "-", "no fix is measured yet")
-                : new Page.Stat(
-                    "Realised", formats.money(savings.realised()), "a month" + promised),
-            new Page.Stat(
-                "Saved so far",
-                savings.savedSoFar() == null ? "-" : formats.money(savings.savedSoFar()),
-                "by all fixes of the last year"),
-            new Page.Stat(
-                "SQL that parses",
-                sql.texts() == 0 ? "-" : Formats.percent((double) sql.parsed() / sql.texts()),
-                savings.hasReview()
-                    ? "of " + Formats.count(sql.texts(), "query")
-                    : "not checked yet"));
-    List<String> notes = new ArrayList<>(savings.notes(request.filter().conditions(), formats));
-    notes.addAll(savings.ledgerNotes());
+                    "Potential savings",
+                    request.estimate(savings.total(findings)),
+                    conditions.isEmpty()
+                        ? aMonth(savings, findings)
+                        : "a month, from whole findings")
+                .exactly(savings.total(findings), request.formats()),
+            LedgerPage.monthlySavings(request, savings).linking(ledger),
+            LedgerPage.totalSaved(request, savings).linking(ledger));
     List<FindingLog.Entry> setAside = savings.setAside(request.session().now());
     return new SavingsView(
-        Page.Header.undated(savings.headline(findings, formats), stats, notes),
+        Page.Header.undated(
+            savings.headline(findings, request.formats()),
+            stats,
+            savings.notes(conditions, request.formats())),
         savings.isConclusive(),
         FindingList.of(request, "todo", requireNonNull(estimated.get(true))),
         FindingList.of(request, "look", requireNonNull(estimated.get(false))),
-        ledger(request, savings.ledger()),
         setAside.isEmpty() ? null : setAside(request, setAside),
-        checks(request, savings));
+        checks(savings));
   }
 
-  static Grid ledger(PageRequest request, List<LedgerLine> lines) {
-    Formats formats = request.formats();
-    return new GridBuilder<>(lines)
-        .text("title", "Change", line -> line.fix().snapshot().title())
-        .style("advice")
-        .link(line -> FindingPage.url(request, line.fix().findingId()))
-        .detail(LedgerLine::status)
-        .money("promised", "Promised", LedgerLine::promised)
-        .dashIfNull()
-        .money("monthly_saving", "Realised", LedgerLine::monthlySaving)
-        .style("lead")
-        .dashIfNull()
-        .money(
-            "monthly_before",
-            "Before",
-            line -> line.measured() == null ? null : line.measured().before())
-        .minor()
-        .detail(
-            line ->
-                line.measured() == null ? null : formats.money(line.measured().after()) + " after")
-        .money("saved_so_far", "So far", LedgerLine::savedSoFar)
-        .minor()
-        .build(request, "ledger");
+  /** Words to follow the saving of these findings, which set it against the bill. */
+  static String aMonth(SavingsReport savings, List<OpenFinding> findings) {
+    Double share = savings.shareOfBill(savings.total(findings));
+    return (savings.uncounted() > 0 ? "a month or more" : "a month")
+        + (share == null || share == 0 ? "" : ", " + Formats.wholePercent(share) + " of the bill");
   }
 
   private static Grid setAside(PageRequest request, List<FindingLog.Entry> entries) {
@@ -175,7 +136,7 @@ public final class SavingsPage {
         : "Dismissed: " + entry.reason();
   }
 
-  private static Checks checks(PageRequest request, SavingsReport savings) {
+  private static Checks checks(SavingsReport savings) {
     List<RuleResult> passed =
         savings.ruleResults().stream()
             .filter(check -> check.findings().isEmpty() && check.gaps().isEmpty())
@@ -195,8 +156,7 @@ public final class SavingsPage {
     return new Checks(
         savings.ruleResults().size(),
         savings.pending() != null ? savings.pending() : summary,
-        caveats,
-        request.url().to("/check").where(List.of()).href());
+        caveats);
   }
 
   static String titles(List<RuleResult> checks) {

@@ -26,6 +26,7 @@ public final class SiteMap {
               InvoicePage.class,
               JobListPage.class,
               JobPage.class,
+              LedgerPage.class,
               OverviewPage.class,
               QueryPage.class,
               RenamePage.class,

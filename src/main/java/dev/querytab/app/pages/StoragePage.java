@@ -93,7 +93,8 @@ public final class StoragePage {
                     dataset.now().model() == null
                         ? Formats.UNKNOWN
                         : dataset.now().model().name().toLowerCase(Locale.ROOT))
-            .style("time");
+            .style("time")
+            .minor();
     GridBuilder<StorageReport.Table> tables =
         new GridBuilder<>(analysis.tables(report.datasets(), request.limit("tables", ROWS)))
             .text("table", "Table", StoragePage::name)

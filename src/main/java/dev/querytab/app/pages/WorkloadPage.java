@@ -123,7 +123,7 @@ public final class WorkloadPage {
         RunCharts.of(request, workload),
         VersionsPanel.of(request, workload),
         FindingList.top(request),
-        SavingsPage.ledger(request, SavingsReport.of(session).ofWorkload(key).fixes()),
+        LedgerPage.grid(request, SavingsReport.of(session).ofWorkload(key).fixes()),
         environments(request, workload.environments()),
         tests(all, workload),
         LineagePanel.ofWorkload(all, key),

@@ -178,6 +178,20 @@ public final class SavingsReport {
         : Amounts.sumOrNull(shown, OpenFinding::addedSaving);
   }
 
+  /**
+   * The saving's share of 30 days' compute and storage at the pace that the estimates rest on. Null
+   * if a part of that is unknown.
+   */
+  public @Nullable Double shareOfBill(@Nullable BigDecimal saving) {
+    BigDecimal compute = WhatIf.currentMonthlyCost(whatIfs());
+    BigDecimal storage = run.monthlyStorage();
+    if (saving == null || compute == null || storage == null) {
+      return null;
+    }
+    double bill = compute.add(storage).doubleValue();
+    return bill > 0 && saving.doubleValue() <= bill ? saving.doubleValue() / bill : null;
+  }
+
   /** How many findings that may have a saving are over their rule's limit, and so in no total. */
   public long uncounted() {
     // A rule lists those with a saving first, so if its last has none, nor have the rest.

@@ -75,7 +75,8 @@ class CoverageTest extends CliTestBase {
             "2026-06-12T07:00:00Z"));
     List<Page.Stat> stats = overview("").stats();
     assertThat(words(stats.get(0)))
-        .isEqualTo("June to date | unknown | unknown compute, storage unknown; 1 job unpriced");
+        .isEqualTo(
+            "Total | unknown | unknown compute; storage unknown; 19 days without data; 1 job unpriced");
     assertThat(stats.get(1).value()).isEqualTo("unknown");
   }
 
@@ -90,7 +91,7 @@ class CoverageTest extends CliTestBase {
     assertThat(cost(cli.json("showback", "--month", "2026-06").get("total"))).isEqualTo("1006.25");
     assertThat(words(overview(JUNE).stats().get(0)))
         .isEqualTo(
-            "June | ≈ $1,006 | $106 compute, ≈ $900 storage; 13 days without data; 1 dataset unpriced");
+            "Total | ≈ $1,006 | $106 compute + $900 storage; 13 days without data; 1 dataset unpriced");
     // One day of 31: $900 / 31.
     assertThat(cli.run("showback", "--month", "2026-07", "--format", "csv").out())
         .contains(",storage,29.032258065,");
@@ -102,8 +103,8 @@ class CoverageTest extends CliTestBase {
         stated(daily("2026-06-01", "2026-06-21"), "2026-06-01T07:00:00Z", "2026-08-01T07:00:00Z"));
     // 20 × $6.25.
     List<Page.Stat> stats = overview(JUNE).stats();
-    assertThat(words(stats.get(0))).startsWith("June | $125 |");
-    assertThat(words(stats.get(1))).isEqualTo("Forecast for June | - | the month is over");
+    assertThat(words(stats.get(0))).startsWith("Total | $125 |");
+    assertThat(words(stats.get(1))).startsWith("All of June | $125 | the month is over");
     assertThat(cli.run("showback", "--month", "2026-07").out())
         .startsWith("Compute cost $0.00 in July 2026.");
   }
@@ -117,9 +118,8 @@ class CoverageTest extends CliTestBase {
             "2026-06-01T07:00:00Z",
             "2026-06-30T08:09:00Z"));
     List<Page.Stat> stats = overview("").stats();
-    assertThat(words(stats.get(0))).startsWith("June to date | $188 |");
     assertThat(stats.get(1).detail())
-        .startsWith("likely $188 to $")
+        .startsWith("$188 so far; likely $188 to $")
         .doesNotContain("to $188");
     assertThat(cli.run("showback").out()).startsWith("Compute cost $187.50 in June 2026 to date.");
   }

@@ -9,18 +9,18 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Files of jobs and of reservations, as the tests of coverage cut them. */
-final class Exports {
+public final class Exports {
   private Exports() {}
 
   /** A job of $6.25 at each step from one time up to, but not at, another. */
-  static List<Export> every(Duration step, String project, String from, String until) {
+  public static List<Export> every(Duration step, String project, String from, String until) {
     return Stream.iterate(Instant.parse(from), Instant.parse(until)::isAfter, at -> at.plus(step))
         .map(at -> job(project + at.getEpochSecond()).at(at.toString()).with("project_id", project))
         .toList();
   }
 
   /** With the columns by which the shipped query says that it has all the jobs of a span. */
-  static Object[] stated(List<Export> jobs, Object from, Object until) {
+  public static Object[] stated(List<Export> jobs, Object from, Object until) {
     return jobs.stream()
         .map(
             job ->

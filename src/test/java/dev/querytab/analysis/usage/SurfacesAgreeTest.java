@@ -1,5 +1,6 @@
 package dev.querytab.analysis.usage;
 
+import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
@@ -137,10 +138,8 @@ class SurfacesAgreeTest {
       assertAmount(answer.get("total").get("cost"), history.compute(period));
       assertThat(sum(answer.get("rows"))).isCloseTo(history.compute(period), EXACTLY);
     }
-    Page overview = OverviewPage.of(visit(period));
-    assertThat(overview.headline()).contains(money(history.compute(period)));
-    assertThat(sum(overview.table("who").orElseThrow().json()))
-        .isCloseTo(history.compute(period), EXACTLY);
+    assertThat(OverviewPage.of(visit(period)).stats().get(0).detail())
+        .contains(server.settings().formats().money(history.compute(period)) + " compute");
   }
 
   /** A day with jobs that came without labels is never complete for a team, and never zero. */
@@ -192,11 +191,10 @@ class SurfacesAgreeTest {
     BigDecimal total = compute.add(history.storage(soFar));
     assertAmount(statement.get("total").get("cost"), total);
     assertThat(sum(statement.get("rows"))).isCloseTo(total, EXACTLY);
-    assertThat(overview.value()).endsWith(money(total));
+    assertThat(requireNonNullElse(overview.exact(), overview.value())).endsWith(money(total));
     checkBudget(whole, total);
     String headline = ShowbackPage.of(visit(Map.of("month", month.toString()))).headline();
     assertThat(headline).contains(money(total));
-    assertThat(headline.contains("to date")).isEqualTo(overview.label().contains("to date"));
     if (!soFar.days().subList(0, soFar.length() - 1).stream().allMatch(this::isWhole)) {
       assertThat(headline).contains("missing");
     }

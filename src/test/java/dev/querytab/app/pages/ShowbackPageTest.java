@@ -4,7 +4,6 @@ import static dev.querytab.Fixtures.job;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.querytab.CliTestBase;
-import java.util.List;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
@@ -45,15 +44,7 @@ class ShowbackPageTest extends CliTestBase {
     assertThat(fileName(ShowbackPage::of, "focus")).isEqualTo("querytab-focus-2026-07.csv");
     assertThat(fileName(ShowbackPage::of, "team-1"))
         .isEqualTo("querytab-team-r-d-west-2026-07.csv");
-    assertThat(fileName(OverviewPage::of, "who"))
-        .isEqualTo("querytab-who-2026-07-04-to-2026-07-10.csv");
-  }
-
-  @Test
-  void aRowOfUnownedSpendLeadsToThatSpendAlone() {
-    threeJobs();
-    var account = open(OverviewPage::of).unowned().accounts().rows().get(0).get(0);
-    assertThat(List.of(account.href(), account.open()))
-        .allSatisfy(link -> assertThat(link).contains("ada").containsPattern("team=(%28|\\()none"));
+    assertThat(fileName(OverviewPage::of, "why"))
+        .isEqualTo("querytab-why-2026-07-04-to-2026-07-10.csv");
   }
 }
