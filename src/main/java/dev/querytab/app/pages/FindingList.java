@@ -13,15 +13,17 @@ import dev.querytab.savings.tracking.SavingsReport;
 import java.math.BigDecimal;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Open findings, with those of one rule merged into a row that opens.
  *
+ * @param more the rows that are folded away
  * @param grid downloads every finding
  * @param all the link to the savings page, from any other
  */
-public record FindingList(List<Row> rows, Grid grid, Page.@Nullable Link all) {
+public record FindingList(List<Row> rows, List<Row> more, Grid grid, Page.@Nullable Link all) {
   /**
    * A finding, which has a link, or a rule's findings, which are its parts.
    *
@@ -35,7 +37,8 @@ public record FindingList(List<Row> rows, Grid grid, Page.@Nullable Link all) {
       String note,
       List<Row> parts) {}
 
-  private static final int TOP_ROWS = 4;
+  private static final int TOP_ROWS = 3;
+  private static final int ROWS = 10;
 
   /** For a page about spend: the top findings under its filter, or null if there are none. */
   static @Nullable FindingList top(PageRequest request) {
@@ -47,13 +50,19 @@ public record FindingList(List<Row> rows, Grid grid, Page.@Nullable Link all) {
     String all = findings.size() > 1 ? "All " + findings.size() + " findings" : "Savings";
     return new FindingList(
         rows(request, findings, TOP_ROWS),
+        List.of(),
         grid(request, "todo", findings),
         new Page.Link(all, request.to("/savings")));
   }
 
   static FindingList of(PageRequest request, String id, List<OpenFinding> findings) {
+    List<Row> rows = rows(request, findings, findings.size());
+    int shown = Math.min(ROWS, rows.size());
     return new FindingList(
-        rows(request, findings, findings.size()), grid(request, id, findings), null);
+        rows.subList(0, shown),
+        rows.subList(shown, rows.size()),
+        grid(request, id, findings),
+        null);
   }
 
   /** The findings come ranked, and rules that save the same keep that order. */
@@ -80,15 +89,27 @@ public record FindingList(List<Row> rows, Grid grid, Page.@Nullable Link all) {
             .findFirst()
             .orElse(rule);
     List<Row> parts = alike.stream().map(open -> row(request, open)).toList();
-    Row first = parts.get(0);
-    String detail = alike.size() + " findings, such as: " + first.title();
+    String detail = alike.size() + " findings, such as: " + parts.get(0).title();
     BigDecimal saving = saving(alike);
     if (saving != null && saving.signum() > 0) {
       return new Row(title, null, detail, request.estimate(saving), "a month", parts);
     }
     // Spend at stake and overlapping savings may be the same money, so they are never added up.
-    String note = first.note().isEmpty() ? "" : "the first, " + first.note();
-    return new Row(title, null, detail, first.amount(), note, parts);
+    BigDecimal largest =
+        alike.stream()
+            .map(open -> saving == null ? open.finding().atStake() : open.savingAlone())
+            .filter(Objects::nonNull)
+            .max(Comparator.naturalOrder())
+            .orElse(null);
+    return largest == null
+        ? new Row(title, null, detail, "-", "", parts)
+        : new Row(
+            title,
+            null,
+            detail,
+            "up to " + request.formats().money(largest),
+            saving == null ? "at stake in each" : "each overlaps another fix",
+            parts);
   }
 
   private static Row row(PageRequest request, OpenFinding open) {

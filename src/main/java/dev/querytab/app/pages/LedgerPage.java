@@ -1,5 +1,7 @@
 package dev.querytab.app.pages;
 
+import com.google.common.collect.Iterables;
+import dev.querytab.model.filter.Dimension.Kind;
 import dev.querytab.model.format.Formats;
 import dev.querytab.savings.tracking.LedgerLine;
 import dev.querytab.savings.tracking.SavingsReport;
@@ -16,6 +18,8 @@ import java.util.List;
 public final class LedgerPage {
   @CheckedTemplate(basePath = "pages")
   public record LedgerView(Header header, Grid ledger) implements Page {}
+
+  private static final int ROWS = 25;
 
   private final PageRenderer renderer;
 
@@ -40,7 +44,7 @@ public final class LedgerPage {
             headline(request, savings),
             List.of(monthlySavings(request, savings), totalSaved(request, savings)),
             notes),
-        grid(request, savings.ledger()));
+        columns(request, savings.ledger()).buildPaged(request, request.paged("ledger", ROWS)));
   }
 
   private static String headline(PageRequest request, SavingsReport savings) {
@@ -81,9 +85,22 @@ public final class LedgerPage {
   }
 
   static Grid grid(PageRequest request, List<LedgerLine> lines) {
+    return columns(request, lines).build(request, "ledger");
+  }
+
+  /** A fix keeps the title that it was found with, when its workload may have had only an id. */
+  private static String title(PageRequest request, LedgerLine line) {
+    String title = line.fix().snapshot().title();
+    String key = Iterables.getFirst(line.workloads(), null);
+    return key != null && title.contains(" " + key + " ")
+        ? title.replace(key, request.session().names().of(Kind.WORKLOAD.dimension(), key))
+        : title;
+  }
+
+  private static GridBuilder<LedgerLine> columns(PageRequest request, List<LedgerLine> lines) {
     Formats formats = request.formats();
     return new GridBuilder<>(lines)
-        .text("title", "Change", line -> line.fix().snapshot().title())
+        .text("title", "Change", line -> title(request, line))
         .style("advice")
         .link(line -> FindingPage.url(request, line.fix().findingId()))
         .detail(LedgerLine::status)
@@ -102,7 +119,6 @@ public final class LedgerPage {
             line ->
                 line.measured() == null ? null : formats.money(line.measured().after()) + " after")
         .money("saved_so_far", "Total saved", LedgerLine::savedSoFar)
-        .minor()
-        .build(request, "ledger");
+        .minor();
   }
 }

@@ -12,6 +12,7 @@ import dev.querytab.analysis.spend.SpendNotes;
 import dev.querytab.analysis.storagecost.StorageHistory;
 import dev.querytab.model.filter.Condition;
 import dev.querytab.model.filter.Dimension.Kind;
+import dev.querytab.model.filter.Filter;
 import dev.querytab.model.format.Formats;
 import dev.querytab.model.time.Period;
 import dev.querytab.savings.tracking.OpenFinding;
@@ -68,6 +69,7 @@ public final class OverviewPage {
   }
 
   private static final int CAUSES = 5;
+  private static final int STACKS = 4;
 
   /** Up to this many jobs in the two periods, the slow panels are part of the page. */
   private static final long FEW_JOBS = 20_000;
@@ -106,7 +108,7 @@ public final class OverviewPage {
     List<Page.Stat> stats =
         List.of(
             total(request, bill),
-            monthEnd(request, MonthOutlook.of(request.session(), request.filter())),
+            monthEnd(request),
             change(request, comparison),
             SpendStats.hitRate(request));
     PageUrl why = request.to("/why");
@@ -129,11 +131,21 @@ public final class OverviewPage {
             .map(against -> why.with("against", against))
             .orElse(why)
             .href(),
-        SpendChart.of(request, Kind.USER.dimension()),
+        chart(request),
         whole ? causes(request, comparison) : null,
         whole ? Attention.of(request) : null,
         FindingList.top(request),
         potential(request));
+  }
+
+  /** With only the first few ways to stack it, so that they fit beside its title. */
+  private static SpendChart chart(PageRequest request) {
+    SpendChart chart = SpendChart.of(request);
+    List<Page.Link> tabs =
+        chart.tabs().stream()
+            .filter(tab -> tab.current() || chart.tabs().indexOf(tab) < STACKS)
+            .toList();
+    return new SpendChart(chart.title(), tabs, chart.chart(), chart.gaps());
   }
 
   private static String href(PageRequest request, Load load) {
@@ -188,7 +200,10 @@ public final class OverviewPage {
   }
 
   /** Where the month in which the period ends will end, or did. */
-  private static Page.Stat monthEnd(PageRequest request, MonthOutlook month) {
+  private static Page.Stat monthEnd(PageRequest request) {
+    // With today, so that on the 1st the last 30 days lead to the new month.
+    Filter withToday = request.session().resolve(request.url().filterRequest());
+    MonthOutlook month = MonthOutlook.of(request.session(), withToday);
     Formats formats = request.formats();
     String name = month.month().getMonth().getDisplayName(TextStyle.FULL, Locale.US);
     String spent = formats.money(month.total(), month.estimated());

@@ -33,21 +33,16 @@ import java.util.function.Function;
 /** What storage costs under each billing model, and which datasets should switch. */
 @Path("/storage")
 public final class StoragePage {
-  /** With {@code cut}, only the costliest datasets are shown. */
+
   @CheckedTemplate(basePath = "pages")
   public record StorageView(
-      Header header,
-      String aboutSwitches,
-      List<Advice> switches,
-      Grid datasets,
-      boolean cut,
-      Grid tables)
+      Header header, String aboutSwitches, List<Advice> switches, Grid datasets, Grid tables)
       implements Page {}
 
   @CheckedTemplate(basePath = "pages")
   public record NoStorageView(Header header) implements Page {}
 
-  private static final int ROWS = 50;
+  private static final int ROWS = 20;
   private static final int SWITCHES = 10;
   private static final int MAX_IN_SCRIPT = 200;
 
@@ -82,7 +77,7 @@ public final class StoragePage {
         "Costs are for a month at the sizes of %s (UTC), before the free 10 GiB."
             .formatted(Formats.day(newest)));
     GridBuilder<StorageReport.Dataset> datasets =
-        new GridBuilder<>(request.first("datasets", ROWS, report.datasets()))
+        new GridBuilder<>(report.datasets())
             .text("dataset", "Dataset", dataset -> dataset.now().name())
             .style("advice")
             .link(dataset -> request.url().and(Kind.DATASET.dimension(), dataset.now().name()))
@@ -95,8 +90,9 @@ public final class StoragePage {
                         : dataset.now().model().name().toLowerCase(Locale.ROOT))
             .style("time")
             .minor();
+    GridState tablesState = request.paged("tables", ROWS);
     GridBuilder<StorageReport.Table> tables =
-        new GridBuilder<>(analysis.tables(report.datasets(), request.limit("tables", ROWS)))
+        new GridBuilder<>(analysis.tables(report.datasets(), tablesState.needed()))
             .text("table", "Table", StoragePage::name)
             .link(table -> request.detail(Kind.TABLE.dimension(), name(table)))
             .detail(
@@ -116,10 +112,9 @@ public final class StoragePage {
         switches.isEmpty() ? noSwitches : BillingModelAdvice.LOCK_WARNING,
         switches,
         sizes(datasets, dataset -> dataset.now().bytes(), StorageReport.Dataset::costs)
-            .build(request, "datasets"),
-        report.datasets().size() > ROWS,
+            .buildPaged(request, request.paged("datasets", ROWS)),
         sizes(tables, StorageReport.Table::bytes, StorageReport.Table::costs)
-            .build(request, "tables"));
+            .buildPaged(request, tablesState));
   }
 
   private static List<Advice> switches(PageRequest request, StorageReport report) {

@@ -42,6 +42,19 @@ class PageTemplatesTest extends ServerTestBase {
   }
 
   @Test
+  void aPanelOfTheOverviewIsServedWithoutTheLayout() throws Exception {
+    cli.load(job("a").with("user_email", "<b>@example.com"));
+    TestServer server = serve();
+    // 1 TiB × $6.25.
+    assertThat(server.get("/?load=attention").body())
+        .contains("$6.25 has no team", "&lt;b&gt;")
+        .doesNotContain("<html", "<b>@");
+    assertThat(server.get("/?load=causes").body())
+        .contains("nothing to compare with")
+        .doesNotContain("<html");
+  }
+
+  @Test
   void anEmptyStoreShowsTheWelcomePageInPlaceOfThoseAboutJobs() throws Exception {
     TestServer server = serve();
     for (String path : SiteMap.fixedPaths()) {
