@@ -183,7 +183,7 @@ public record Attention(List<Item> items, String allClear) {
             Formats.wholePercent(share)
                 + " of compute, led by "
                 + Accounts.shorten(unowned.rows().get(0).name()),
-            request.to("/users").and(Kind.TEAM.dimension(), null).href()));
+            request.to("/explore").with("by", "user").and(Kind.TEAM.dimension(), null).href()));
   }
 
   private static String more(List<?> all) {

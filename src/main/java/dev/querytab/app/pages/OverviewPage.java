@@ -68,7 +68,7 @@ public final class OverviewPage {
     ATTENTION
   }
 
-  private static final int CAUSES = 5;
+  private static final int CAUSES = 7;
   private static final int STACKS = 4;
 
   /** Up to this many jobs in the two periods, the slow panels are part of the page. */
@@ -163,10 +163,11 @@ public final class OverviewPage {
       return SpendStats.spent(request) + comparison.trend() + ".";
     }
     Period period = bill.period();
+    String atLeast = bill.hasGaps() ? "at least " : request.spend().atLeast();
     return "BigQuery cost %s%s %s%s."
         .formatted(
-            bill.hasGaps() ? "at least " : request.spend().atLeast(),
-            request.formats().money(bill.total(), bill.estimated()),
+            atLeast,
+            request.formats().money(bill.total(), bill.estimated() && atLeast.isEmpty()),
             period.length() == 1
                 ? "on " + Formats.day(period.from())
                 : "in " + Formats.count(period.length(), "day"),
@@ -180,7 +181,7 @@ public final class OverviewPage {
             ? " + " + formats.money(bill.storage()) + " storage"
             : StorageHistory.appliesTo(request.filter().withDaysAsPeriod())
                 ? "; storage unknown"
-                : "; storage is not split by this filter";
+                : "; storage left out";
     return new Page.Stat(
             "Total",
             formats.money(bill.total(), bill.estimated()),
@@ -188,7 +189,7 @@ public final class OverviewPage {
                 + formats.money(bill.compute().cost())
                 + " compute"
                 + storage
-                + gap(bill.missingDays(), "day", "without data")
+                + gap(bill.total() == null ? 0 : bill.missingDays(), "day", "without data")
                 + gap(bill.daysWithoutStorage(), "day", "of storage unknown")
                 + gap(bill.compute().unpricedJobs(), "job", "unpriced")
                 + gap(bill.unpricedDatasets(), "dataset", "unpriced"))
@@ -206,13 +207,16 @@ public final class OverviewPage {
     MonthOutlook month = MonthOutlook.of(request.session(), withToday);
     Formats formats = request.formats();
     String name = month.month().getMonth().getDisplayName(TextStyle.FULL, Locale.US);
-    String spent = formats.money(month.total(), month.estimated());
+    MonthOutlook.Forecast forecast = month.forecast();
+    // As precise as the range beside it.
+    String spent =
+        (forecast == null ? formats : formats.apart(forecast.low(), forecast.high()))
+            .money(month.total(), month.estimated());
     String gaps =
         (month.storage() == null && month.total() != null ? "; compute only" : "")
-            + gap(month.missingDays(), "day", "without data")
+            + gap(month.total() == null ? 0 : month.missingDays(), "day", "without data")
             + gap(month.unpricedJobs(), "job", "unpriced")
             + gap(month.storage() == null ? 0 : month.unpricedDatasets(), "dataset", "unpriced");
-    MonthOutlook.Forecast forecast = month.forecast();
     String soFar = month.atLeast() + spent + " so far";
     Page.Stat stat;
     if (month.over()) {
@@ -255,15 +259,14 @@ public final class OverviewPage {
     SavingsReport savings = SavingsReport.of(request.session());
     List<Condition> conditions = request.filter().withDaysAsPeriod().conditions();
     List<OpenFinding> findings = savings.openFindings(conditions);
-    if (findings.stream().noneMatch(OpenFinding::saves)) {
-      return savings.headline(findings, request.formats());
+    if (!conditions.isEmpty() && !findings.isEmpty()) {
+      return "Amounts are for whole findings, not this filter's share.";
     }
-    return conditions.isEmpty()
-        ? request.estimate(savings.total(findings))
-            + " "
-            + SavingsPage.aMonth(savings, findings)
-            + "."
-        : "Each is the whole finding's, not this filter's share.";
+    return findings.stream().anyMatch(OpenFinding::saves)
+        ? "%s %s."
+            .formatted(
+                request.estimate(savings.total(findings)), SavingsPage.aMonth(savings, findings))
+        : savings.headline(findings, request.formats());
   }
 
   private static List<String> notes(PageRequest request, Bill bill, PeriodComparison comparison) {

@@ -75,8 +75,7 @@ class CoverageTest extends CliTestBase {
             "2026-06-12T07:00:00Z"));
     List<Page.Stat> stats = overview("").stats();
     assertThat(words(stats.get(0)))
-        .isEqualTo(
-            "Total | unknown | unknown compute; storage unknown; 19 days without data; 1 job unpriced");
+        .isEqualTo("Total | unknown | unknown compute; storage unknown; 1 job unpriced");
     assertThat(stats.get(1).value()).isEqualTo("unknown");
   }
 
@@ -119,8 +118,8 @@ class CoverageTest extends CliTestBase {
             "2026-06-30T08:09:00Z"));
     List<Page.Stat> stats = overview("").stats();
     assertThat(stats.get(1).detail())
-        .startsWith("$188 so far; likely $188 to $")
-        .doesNotContain("to $188");
+        .startsWith("$187.50 so far; likely $187.50 to $")
+        .doesNotContain("to $187.50");
     assertThat(cli.run("showback").out()).startsWith("Compute cost $187.50 in June 2026 to date.");
   }
 

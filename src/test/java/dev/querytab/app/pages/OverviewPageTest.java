@@ -47,7 +47,7 @@ class OverviewPageTest extends CliTestBase {
     assertThat(page.stats().get(0).detail()).isEqualTo("$37.50 compute + $183 storage");
 
     assertThat(overview("", SIX_DAYS + "&team=growth").stats().get(0).detail())
-        .isEqualTo("$25.00 compute; storage is not split by this filter");
+        .isEqualTo("$25.00 compute; storage left out");
     // May has no data of any kind, so it gets no estimate of storage either: $930 + 3 × $30.
     Page longer = overview("", "from=2026-05-30&to=2026-07-03");
     assertThat(longer.headline()).startsWith("BigQuery cost at least");
@@ -63,7 +63,7 @@ class OverviewPageTest extends CliTestBase {
     assertThat(overview(config, SIX_DAYS).attention().items())
         .extracting(Attention.Item::title, Attention.Item::detail)
         .containsExactly(
-            tuple("1 budget used up", "Everything ran out on Jul 2"),
+            tuple("1 budget used up", "Everything ran out on 2 Jul 2026"),
             tuple("$12.50 has no team", "33% of compute, led by ada@example.com"));
 
     Attention ofGrowth = overview(config, SIX_DAYS + "&team=growth").attention();
