@@ -89,8 +89,8 @@ final class BillMonths {
             .csvOnly("estimated", MonthlyBill::estimated)
             .csvOnly("coverage", bill -> Ascii.toLowerCase(bill.state().name()))
             .csvOnly("gaps", bill -> String.join("; ", bill.gaps()));
-    if (history.stream().anyMatch(bill -> bill.streaming() != null)) {
-      beside(grid, "streaming", "Streaming, not in total", MonthlyBill::streaming).minor();
+    if (streams(history)) {
+      beside(grid, "streaming", "Streaming*", MonthlyBill::streaming).minor();
     }
     if (history.stream().anyMatch(bill -> bill.invoice() != null)) {
       beside(grid, "invoice", "Google's invoice", MonthlyBill::invoice)
@@ -101,6 +101,10 @@ final class BillMonths {
                       : request.to("/invoice").with("month", bill.month()));
     }
     return grid.downloadAs("bill to " + Iterables.getLast(history).month()).build(request, "bill");
+  }
+
+  static boolean streams(List<MonthlyBill> history) {
+    return history.stream().anyMatch(bill -> bill.streaming() != null);
   }
 
   private static GridBuilder<MonthlyBill> beside(

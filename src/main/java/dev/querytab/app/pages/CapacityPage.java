@@ -226,6 +226,7 @@ public final class CapacityPage {
         .csvOnly("location", charge -> charge.pool().location())
         .csvOnly("edition", charge -> charge.pool().edition())
         .add("slot_hours", "Slot hours", Display.DECIMAL, charge -> charge.slotSeconds() / 3600.0)
+        .shownAs(charge -> CapacitySummary.slotHours(charge.slotSeconds() / 3600.0))
         .add("rate", "Per slot hour", Display.UNIT_MONEY, charge -> charge.perSlotHour(pricing))
         .minor()
         .money("cost", "Cost", charge -> pricing.moneyOfCharge(charge.cost()))
@@ -328,6 +329,7 @@ public final class CapacityPage {
         .link(each -> request.detail(dimension, each.values().orNull(query)))
         .bar(Amount::amount)
         .add("slot_hours", "Slot hours", Display.DECIMAL, Amount::amount)
+        .shownAs(each -> CapacitySummary.slotHours(each.amount()))
         .share("share", "Share", each -> each.amount() / total)
         .ifEmpty(request.noJobs())
         .buildPaged(request, state);

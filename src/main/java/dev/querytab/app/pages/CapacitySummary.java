@@ -101,16 +101,16 @@ final class CapacitySummary {
         new Page.Stat(
             "Capacity bill",
             isBilled() ? bill() : absent,
-            isBilled() ? "for " + Formats.decimal(all.billed()) + " slot hours" : none),
+            isBilled() ? "for " + slotHours(all.billed()) + " slot hours" : none),
         new Page.Stat(
             "Utilisation",
             isBilled() ? Formats.percent(withJobs.utilisation()) : "-",
             isBilled() ? idle() : none),
         new Page.Stat(
             "Slot hours used",
-            anySlotTime ? Formats.decimal(all.used()) : Formats.UNKNOWN,
+            anySlotTime ? slotHours(all.used()) : Formats.UNKNOWN,
             anySlotTime
-                ? Formats.decimal(all.reserved()) + " of them in known reservations"
+                ? slotHours(all.reserved()) + " of them in known reservations"
                 : "no slot time is collected"),
         new Page.Stat(
             "Queued",
@@ -123,11 +123,16 @@ final class CapacitySummary {
                     + Formats.seconds(all.queuedMs() / 1000.0 / all.queued())));
   }
 
+  /** Tenths matter only in a small number. */
+  static String slotHours(double hours) {
+    return hours < 100 ? Formats.decimal(hours) : Formats.count(Math.round(hours));
+  }
+
   private String idle() {
     return withJobs.billed() == 0
         ? "no jobs are collected for that time"
         : request.formats().money(request.session().pricing().moneyOfCharge(withJobs.unusedCost()))
-            + " was idle"
+            + " of unused slots"
             + (withJobs.billed() < all.billed() ? " in the hours whose jobs are collected" : "");
   }
 }

@@ -25,7 +25,7 @@ import java.util.List;
 /** A month's review, to be read or printed by someone who does not use BigQuery. */
 @Path("/finance")
 public final class FinancePage {
-  /** The download is the bill's own table, so its chart needs none. */
+
   @CheckedTemplate(basePath = "pages")
   public record FinanceView(
       Header header,
@@ -33,6 +33,7 @@ public final class FinancePage {
       String period,
       Chart chart,
       Grid bill,
+      boolean streams,
       Change change,
       Grid budgets,
       TeamMonths teams,
@@ -86,6 +87,7 @@ public final class FinancePage {
         Formats.period(now.period()),
         BillMonths.chart(request, history),
         BillMonths.grid(request, history),
+        BillMonths.streams(history),
         change(request, history.get(history.size() - 2), now),
         budgets(request, month, budgets),
         TeamMonths.of(request, history, Lists.transform(budgets, BudgetUse::budget)),

@@ -74,7 +74,9 @@ final class FinanceSummary {
   }
 
   List<Page.Stat> stats(Page.Stat savings, Page.Stat projection) {
-    return List.of(total(), change(), yearBefore(), savings, projection);
+    return history.get(0).total() == null
+        ? List.of(total(), change(), savings, projection)
+        : List.of(total(), change(), yearBefore(), savings, projection);
   }
 
   private Page.Stat total() {

@@ -88,7 +88,7 @@ public record ProjectionPanel(
   }
 
   private static String method(YearProjection projection, boolean asked) {
-    String start = "It starts from the cost of a day in " + Months.name(projection.base());
+    String start = "It starts from the average day of " + Months.name(projection.base());
     String rate =
         "%s a month (%s a year)"
             .formatted(
@@ -104,7 +104,7 @@ public record ProjectionPanel(
               projection.historyMonths());
     }
     String history = "the trend of " + projection.historyMonths() + " complete months";
-    return "%s, and assumes %s%s. The range comes from how far those months strayed from their trend, and aims to hold four times in five. It allows for no change of prices or plans."
+    return "%s, and assumes %s%s. The range comes from how far those months strayed from their trend, and aims to hold four times in five. It knows nothing of later days, or of new prices and plans."
         .formatted(
             start,
             rate,

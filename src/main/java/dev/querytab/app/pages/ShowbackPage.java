@@ -10,6 +10,7 @@ import dev.querytab.analysis.showback.Showback;
 import dev.querytab.app.output.DataTable;
 import dev.querytab.app.output.FocusExport;
 import dev.querytab.app.output.ShowbackAnswer;
+import dev.querytab.model.facts.Accounts;
 import dev.querytab.model.facts.ChargeKind;
 import dev.querytab.model.filter.Dimension.Kind;
 import dev.querytab.model.format.Formats;
@@ -172,7 +173,10 @@ public final class ShowbackPage {
             .csvOnly("month", line -> month)
             .csvOnly("team", Line::team)
             .downloadAs("team " + team.name() + " " + month);
-    String title = team.name() + ": " + request.formats().money(team.cost(), team.estimated());
+    String title =
+        Accounts.shorten(team.name())
+            + ": "
+            + request.formats().money(team.cost(), team.estimated());
     return new Statement(title, lines.buildPaged(request, request.paged(id, LINES)));
   }
 

@@ -70,7 +70,6 @@ public record TeamMonths(Grid grid, String legend) {
                   cost.apply(row) == null
                       ? "-"
                       : formats.money(cost.apply(row), row.estimated().test(bill)))
-          .after(row -> over.test(row, bill) ? "▲" : "")
           .tone(row -> row.style() + (over.test(row, bill) ? " over" : ""));
       if (months.size() - months.indexOf(bill) > MONTHS_ON_A_PHONE) {
         grid.minor();
@@ -81,7 +80,9 @@ public record TeamMonths(Grid grid, String legend) {
             + (rows.stream().allMatch(row -> row.budgets().isEmpty())
                 ? ""
                 : " ▲ Over the budget for that month, quarter or year.")
-            + (months.stream().allMatch(MonthlyBill::isComplete) ? "" : " * Incomplete.");
+            + (months.stream().allMatch(MonthlyBill::isComplete)
+                ? ""
+                : " * Incomplete; a dash is unknown.");
     return new TeamMonths(
         grid.downloadAs("teams to " + Iterables.getLast(history).month())
             .build(request, "team-months"),

@@ -24,7 +24,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * March is collected from the 20th, April has only May's sizes, and August to the 10th. A TiB is $6.25.
+ * March is collected from the 20th, April has only May's sizes, and August to the 10th. A TiB is
+ * $6.25.
  *
  * <pre>
  *         growth   risk              storage  total
@@ -89,7 +90,7 @@ class FinancePageTest {
   private static List<String> cells(Grid grid, int column) {
     return grid.rows().stream()
         .map(row -> row.get(column))
-        .map(cell -> cell.text() + cell.after())
+        .map(cell -> cell.text() + (cell.style().contains("over") ? "▲" : ""))
         .toList();
   }
 
