@@ -89,9 +89,22 @@ final class DailyWork {
 
   /** The first day at a new weight; -1 if none stands out. */
   int weightStep(int direction) {
-    return days.ifSeen(
-        StepFit.firstDay(
-            get(Figure.MATCHED), get(Figure.EXPECTED), direction, days.firstEarlier()));
+    int step =
+        StepFit.firstDay(get(Figure.MATCHED), get(Figure.EXPECTED), direction, days.firstEarlier());
+    // A step fits a gradual change in its middle, so go back to where it left the old level.
+    while (step > days.firstEarlier() + 1 && hasBegun(step - 1, direction)) {
+      step--;
+    }
+    return days.ifSeen(step);
+  }
+
+  private boolean hasBegun(int start, int direction) {
+    double first = ratio(day -> day < start, day -> day == start) - 1;
+    double whole = ratio(day -> day < start, day -> day >= start) - 1;
+    double chance =
+        Math.sqrt(runScatter().variance() * get(Figure.SPREAD)[start])
+            / get(Figure.EXPECTED)[start];
+    return direction * first > Math.max(2 * chance, Math.abs(whole) / 20);
   }
 
   /**

@@ -51,7 +51,10 @@ final class ShiftFinder {
   private static final double LEAST_VARIANCE = 0.03 * 0.03;
 
   /** A story is told as a tool's or a workload's, if that has this share of it. */
-  private static final double NEARLY_ALL = 0.9;
+  private static final double NEARLY_ALL = 0.95;
+
+  /** A table is named if this share of a story read it. */
+  private static final double MOST = 0.9;
 
   /** A story takes its cells' whole change if that is within this share of its own amount. */
   private static final double NEGLIGIBLE = 0.03;
@@ -245,8 +248,7 @@ final class ShiftFinder {
     Set<String> tables =
         new TreeSet<>(
             Maps.filterValues(
-                    shares(chosen.cells, cell -> cell.tables.stream()),
-                    share -> share >= NEARLY_ALL)
+                    shares(chosen.cells, cell -> cell.tables.stream()), share -> share >= MOST)
                 .keySet());
     LocalDate before = days.date(day < 0 ? days.firstEarlier() : day - 1);
     // Sizes take a scan, and are needed only to choose.

@@ -1,6 +1,7 @@
 package dev.querytab.analysis.explain;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.analysis.usage.Runs;
@@ -32,12 +33,18 @@ final class WorkloadFacts {
    * @param amount about what it made of the change
    */
   record Change(Version before, Version after, double ratio, double amount) {
-    static Optional<Change> of(Version before, Version after, Instant laterPeriod) {
+    static Optional<Change> of(List<Version> versions, int index, Instant laterPeriod) {
+      Version before = versions.get(index - 1);
+      Version after = versions.get(index);
       BigDecimal was = before.costPerRun();
       BigDecimal is = after.costPerRun();
       // An edit in the earlier period makes a difference for as many runs as came before it.
-      Long runs = (after.firstSeen().isBefore(laterPeriod) ? before : after).runs();
-      return was == null || is == null || runs == null
+      long runs =
+          (after.firstSeen().isBefore(laterPeriod)
+                  ? versions.subList(0, index)
+                  : versions.subList(index, versions.size()))
+              .stream().mapToLong(version -> requireNonNullElse(version.runs(), 0L)).sum();
+      return was == null || is == null
           ? Optional.empty()
           : Optional.of(
               new Change(
@@ -104,8 +111,7 @@ final class WorkloadFacts {
         .forEach(
             (key, versions) ->
                 IntStream.range(1, versions.size())
-                    .mapToObj(
-                        index -> Change.of(versions.get(index - 1), versions.get(index), later))
+                    .mapToObj(index -> Change.of(versions, index, later))
                     .flatMap(Optional::stream)
                     .filter(change -> !change.after.firstSeen().isBefore(start))
                     .max(

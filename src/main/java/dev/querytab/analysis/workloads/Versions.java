@@ -68,12 +68,26 @@ public final class Versions {
     both.forEach(
         (key, versions) -> {
           List<Version> own = later.getOrDefault(key, List.of());
+          // Its last run or two may have failed, and say little of what it used to cost.
+          if (own.size() > 1
+              && !versions.isEmpty()
+              && isBetterKnown(versions.get(versions.size() - 1), own.get(0))) {
+            own = own.subList(1, own.size());
+          }
+          List<Version> newer = own;
           if (!own.isEmpty()) {
-            versions.removeIf(version -> !version.firstSeen().isBefore(own.get(0).firstSeen()));
+            versions.removeIf(version -> !version.firstSeen().isBefore(newer.get(0).firstSeen()));
           }
           versions.addAll(own);
         });
     return both;
+  }
+
+  private static boolean isBetterKnown(Version earlier, Version later) {
+    long runs = requireNonNullElse(later.runs(), 0L);
+    return earlier.firstSeen().equals(later.firstSeen())
+        && runs < 3
+        && requireNonNullElse(earlier.runs(), 0L) > runs;
   }
 
   private Map<String, List<Version>> tally(Usage usage, Set<String> wanted) {

@@ -261,6 +261,26 @@ class CausesTest extends CliTestBase {
   }
 
   @Test
+  void aFailedRunBeforeAnEditIsNotItsOldCostAndAGradualRiseCountsFromItsStart() {
+    // From 7 runs of 8 TiB to 6 of 2 TiB.
+    daily(1, 21, 1, job -> model(job, "orders", "a").billed(8 * TIB));
+    daily(22, 22, 1, job -> model(job, "orders", "a").failed("invalidQuery"));
+    daily(23, 28, 1, job -> model(job, "orders", "b").billed(2 * TIB));
+    // 1 + 2 + 3 + 4 + 5 TiB more, for each of two queries.
+    for (int day = 1; day <= 28; day++) {
+      long bytes = Math.max(1, day - 22) * TIB;
+      daily(day, day, 1, job -> looker(job, "x", "events").billed(bytes));
+      daily(day, day, 1, job -> looker(job, "y", "events").billed(bytes));
+    }
+    JsonNode causes = causes();
+    assertThat(rows(causes))
+        .containsExactly(
+            "dbt: model.shop.orders edited -275 2026-07-23",
+            "Looker: queries on sales.events heavier 187.5 2026-07-24");
+    assertThat(causes.at("/0/sentence").asText()).endsWith("$50.00 to $12.50 a run.");
+  }
+
+  @Test
   void noiseInASteadyWorkloadIsNoCause() {
     int[] runs = {
       3, 9, 5, 2, 8, 4, 7, 6, 2, 9, 3, 8, 5, 4, 7, 2, 6, 3, 9, 4, 5, 8, 3, 9, 6, 7, 2, 8
