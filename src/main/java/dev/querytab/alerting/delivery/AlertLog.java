@@ -10,7 +10,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
@@ -70,13 +69,14 @@ public final class AlertLog {
 
   private AlertLog() {}
 
-  /** Records alerts without messages, to give the demo a history, unless it has one. */
-  public static void recordHistory(Store store, Supplier<List<Alert>> history) {
-    if (!store.read(handle -> Sql.exists(handle, "FROM alerts"))) {
-      List<Alert> alerts = history.get();
-      store.writeRecords(
-          handle -> alerts.forEach(alert -> record(handle, alert, List.of(), alert.at())));
-    }
+  public static boolean isEmpty(Handle handle) {
+    return !Sql.exists(handle, "FROM alerts");
+  }
+
+  /** Records alerts without messages, to give the demo a history. */
+  public static void recordUnsent(Store store, List<Alert> alerts) {
+    store.writeRecords(
+        handle -> alerts.forEach(alert -> record(handle, alert, List.of(), alert.at())));
   }
 
   /** Records the alert and queues its messages in the caller's transaction. Returns its id. */

@@ -6,6 +6,7 @@ import dev.querytab.app.web.ServerData;
 import dev.querytab.app.web.ServerLauncher;
 import dev.querytab.config.Settings;
 import dev.querytab.savings.tracking.SavingsReviewer;
+import java.util.concurrent.CompletableFuture;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -29,11 +30,17 @@ final class DemoCommand extends Subcommand {
     Settings settings = Demo.settings(address == null ? own : own.withPort(address.port()));
     say("Making up 13 months of a company's BigQuery use in " + settings.data() + " ...");
     try (ServerData demo = ServerData.newDemo(settings, invocation().clock())) {
-      if (address == null) {
-        ServerData.finishDemo(demo.costData(), new SavingsReviewer(demo.costData()));
-      }
       say("For the other commands, add: --data " + settings.data());
-      return address == null ? OK : ServerLauncher.run(demo, address, this::say);
+      if (address == null) {
+        ServerData.finishDemo(demo.costData(), new SavingsReviewer(demo.costData())::review);
+        return OK;
+      }
+      // Sums the jobs while Quarkus starts. The server tries again, and reports any failure.
+      CompletableFuture<Void> summing =
+          CompletableFuture.runAsync(demo.costData()::prepare).exceptionally(failure -> null);
+      int status = ServerLauncher.run(demo, address, this::say);
+      summing.join();
+      return status;
     }
   }
 }

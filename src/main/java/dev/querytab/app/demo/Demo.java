@@ -1,5 +1,6 @@
 package dev.querytab.app.demo;
 
+import dev.querytab.analysis.usage.CostData;
 import dev.querytab.config.Settings;
 import dev.querytab.model.input.BundledFiles;
 import dev.querytab.model.input.InputException;
@@ -51,6 +52,11 @@ public final class Demo {
       throw new StoreException(
           "Cannot make the demo in " + settings.data() + ": " + e.getMessage(), e);
     }
+  }
+
+  /** Apart from the rest, since it needs the jobs summed and the first page does not need it. */
+  public static void addInvoice(CostData demo) {
+    CompanyInvoice.write(demo.store(), demo.settings(), demo.clock().instant());
   }
 
   public static void refuseIfDemo(Store store, Path directory) {

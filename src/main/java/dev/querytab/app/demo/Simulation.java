@@ -25,6 +25,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 
 /** Lives through the company's days, and stores what BigQuery would have reported of them. */
 final class Simulation {
@@ -74,6 +75,8 @@ final class Simulation {
         }
         batch.add(() -> jobs);
       }
+      CompletableFuture<Void> review =
+          CompletableFuture.runAsync(() -> reviewEarly(store, settings, beforeTheFix));
       for (int daysAgo = Demo.DETAILED_DAYS; daysAgo < Demo.DAYS; daysAgo++) {
         List<JobOrSum> sums = olderMonths.sums(daysAgo);
         sums.forEach(sum -> reservation.add(sum.job()));
@@ -82,7 +85,7 @@ final class Simulation {
         people.run(day, OLDER_ONE_OFFS_A_WEEKDAY);
         batch.addWithSums(() -> Lists.transform(day.ran, OlderMonths::standingForMany));
       }
-      reviewEarly(store, settings, beforeTheFix);
+      review.join();
       commit(batch);
     }
     Instant end = now.toInstant();
@@ -91,7 +94,6 @@ final class Simulation {
     reservation.facts(startOf(Demo.DAYS - 1), end).write(store);
     new CompanyStorage(company, warehouse, end).write(store);
     CatalogWriter.write(store, end, Demo.LOCATION, CompanyCatalog.of(warehouse, end, faultyJobs));
-    CompanyInvoice.write(store, settings, end);
   }
 
   private List<SimulatedDay.Ran> liveThrough(int daysAgo) {

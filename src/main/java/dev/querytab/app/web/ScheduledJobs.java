@@ -65,7 +65,7 @@ final class ScheduledJobs {
   /** No job runs before this call. The demo's store is reviewed once, and has no other jobs. */
   void start() {
     if (costData.store().read(DemoMarker::isOn)) {
-      run("review", () -> readiness.track(() -> ServerData.finishDemo(costData, reviewer)));
+      run("demo", () -> ServerData.finishDemo(costData, this::review));
     } else if (scheduler.isStarted()) {
       scheduler.resume();
     } else {

@@ -11,7 +11,6 @@ import dev.querytab.app.demo.Demo;
 import dev.querytab.config.Settings;
 import dev.querytab.config.SettingsHolder;
 import dev.querytab.model.time.Period;
-import dev.querytab.savings.tracking.SavingsReviewer;
 import dev.querytab.store.Store;
 import java.time.Clock;
 import java.time.LocalDate;
@@ -32,10 +31,19 @@ public record ServerData(CostData costData, SettingsHolder settings) implements 
     return of(Demo.create(settings, clock.instant()), settings, clock);
   }
 
-  /** Gives a new demo the findings and alerts that a running server would have recorded. */
-  public static void finishDemo(CostData demo, SavingsReviewer reviewer) {
-    reviewer.review();
-    AlertLog.recordHistory(demo.store(), () -> demo.read(ServerData::recentAlerts));
+  /**
+   * Gives a new demo its invoice, and the findings and alerts of a server that had been running.
+   */
+  public static void finishDemo(CostData demo, Runnable review) {
+    // Dev mode keeps its demo from one start to the next.
+    boolean isNew = demo.store().read(AlertLog::isEmpty);
+    if (isNew) {
+      Demo.addInvoice(demo);
+    }
+    review.run();
+    if (isNew) {
+      AlertLog.recordUnsent(demo.store(), demo.read(ServerData::recentAlerts));
+    }
   }
 
   private static List<Alert> recentAlerts(ReadSession session) {
