@@ -136,8 +136,7 @@ public final class GroupedSpend {
     filling.put("<direction>", slice.ascending() ? "ASC" : "DESC");
     filling.put("<values>", grouping.each("%s", ", "));
     filling.put("<keys>", grouping.keySql());
-    filling.put(
-        "<same_values>", grouping.each("chosen.%s IS NOT DISTINCT FROM ranked.%s", " AND "));
+    filling.put("<same_values>", grouping.same("chosen", "ranked"));
     filling.put("<rows>", source(true, compares));
     filling.put("<sums>", JobSums.COLUMNS);
     filling.put("<skipped>", String.valueOf(slice.skipped()));
@@ -146,11 +145,15 @@ public final class GroupedSpend {
     int queries = grouping.dimensions().indexOf(Kind.FINGERPRINT.dimension());
     count = slice.skipped() == 0 ? Long.valueOf(0) : null;
     List<Row> rows =
-        PagedList.of(
-            session.handle(),
-            queries < 0 ? query : ValueNames.withQueryNames(query, Grouping.column(queries)),
-            slice.limit(),
-            page -> read(page, queries, compares));
+        grouping.ranking(
+            () ->
+                PagedList.of(
+                    session.handle(),
+                    queries < 0
+                        ? query
+                        : ValueNames.withQueryNames(query, Grouping.column(queries)),
+                    slice.limit(),
+                    page -> read(page, queries, compares)));
     return new Rows(rows, count);
   }
 

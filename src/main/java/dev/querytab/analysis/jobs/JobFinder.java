@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNullElse;
 import dev.querytab.analysis.spend.Amounts;
 import dev.querytab.analysis.usage.JobKind;
 import dev.querytab.analysis.usage.ReadSession;
+import dev.querytab.analysis.usage.StoredValues;
 import dev.querytab.analysis.usage.Usage;
 import dev.querytab.analysis.usage.ValueNames;
 import dev.querytab.model.facts.Job;
+import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.Filter;
 import dev.querytab.store.PagedList;
 import dev.querytab.store.Sql;
@@ -17,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jdbi.v3.core.statement.Query;
 import org.jspecify.annotations.Nullable;
 
@@ -52,6 +55,13 @@ public record JobFinder(ReadSession session) {
 
   /** The jobs that count in the filter's total, and those still running. See {@link PagedList}. */
   public List<StoredJob> list(Filter filter, Slice slice) {
+    return list(filter, slice, "");
+  }
+
+  /**
+   * Only those with this text, unless it is empty, in their query's name, user or written table.
+   */
+  public List<StoredJob> list(Filter filter, Slice slice, String search) {
     Map<String, String> filling = new HashMap<>(FILLING);
     filling.put(
         "<order>",
@@ -62,7 +72,8 @@ public record JobFinder(ReadSession session) {
           case SLOTS -> "slot_ms";
         });
     filling.put("<direction>", slice.ascending() ? "ASC" : "DESC");
-    filling.put("<show>", condition(slice.show()));
+    filling.put(
+        "<show>", condition(slice.show()) + (search.isEmpty() ? "" : " AND " + holding(search)));
     filling.put("<filter>", session.select(filter).passesSql());
     filling.put("<start>", Sql.literal(filter.period().start()));
     filling.put("<end>", Sql.literal(filter.period().end()));
@@ -73,6 +84,17 @@ public record JobFinder(ReadSession session) {
         ValueNames.withQueryNames(Sql.filled("analysis/jobs/list", filling), "fingerprint"),
         slice.limit(),
         page -> jobs(session.handle().createQuery(page)));
+  }
+
+  private String holding(String search) {
+    return Sql.anyOf(
+        Stream.of(Dimension.Kind.FINGERPRINT, Dimension.Kind.USER, Dimension.Kind.WRITTEN_TABLE)
+            .map(
+                kind ->
+                    session
+                        .storedValues()
+                        .containing(kind.dimension(), StoredValues.spellings(search))
+                        .condition()));
   }
 
   private String condition(Show show) {

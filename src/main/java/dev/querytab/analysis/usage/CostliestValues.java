@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Ranks a dimension's values. Rough costs pick them, and only those picked are summed exactly. */
@@ -65,22 +66,27 @@ record CostliestValues(ReadSession session, UsageRows rows, Dimension dimension)
         dimension.splitsJobs()
             ? " LEFT JOIN " + ValueSql.namesTable(dimension) + " ON id = value"
             : "";
-    // Tables are numbered without gaps, so DuckDB can sum them in an array, in a third of the time.
-    Sql.execute(
-        session.handle(),
-        "a ranking",
-        "SET SESSION perfect_ht_threshold = " + (dimension.kind() == Kind.TABLE ? 21 : 12));
     String query =
         "SELECT position, %s AS key, CAST(kind AS BIGINT), jobs, bytes, slot_ms, charge FROM (%s)%s"
             .formatted(key, ranked, names);
-    List<Row> first =
-        PagedList.of(
-            session.handle(),
-            ofQueries() ? ValueNames.withQueryNames(query, "key") : query,
-            limit,
-            this::read);
+    String named = ofQueries() ? ValueNames.withQueryNames(query, "key") : query;
+    return ranking(
+        session,
+        dimension.kind() == Kind.TABLE,
+        () -> PagedList.of(session.handle(), named, limit, this::read));
+  }
+
+  /**
+   * Tables are numbered without gaps, so DuckDB can sum them in an array, in a third of the time.
+   */
+  static <T> T ranking(ReadSession session, boolean ofTables, Supplier<T> query) {
+    Sql.execute(
+        session.handle(),
+        "a ranking",
+        "SET SESSION perfect_ht_threshold = " + (ofTables ? 21 : 12));
+    T result = query.get();
     Sql.execute(session.handle(), "a ranking", "RESET SESSION perfect_ht_threshold");
-    return first;
+    return result;
   }
 
   /** A job counts once under a dataset, however many of its tables it read. */

@@ -1,5 +1,8 @@
 package dev.querytab.analysis.usage;
 
+import com.google.common.base.Ascii;
+import dev.querytab.model.facts.Accounts;
+import dev.querytab.model.filter.Condition;
 import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.Dimension.Kind;
 import dev.querytab.model.input.InputException;
@@ -13,6 +16,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -81,6 +85,28 @@ public record Grouping(ReadSession session, List<Dimension> dimensions, Period p
             source);
   }
 
+  /** Joins two relations that have the values. */
+  public String same(String left, String right) {
+    // DuckDB skips rows by an equality, and a table's id is never null.
+    return indexes()
+        .mapToObj(
+            index ->
+                left
+                    + "."
+                    + column(index)
+                    + (dimensions.get(index).splitsJobs() ? " = " : " IS NOT DISTINCT FROM ")
+                    + right
+                    + "."
+                    + column(index))
+        .collect(Collectors.joining(" AND "));
+  }
+
+  /** Runs a query that groups by the values. */
+  public <T> T ranking(Supplier<T> query) {
+    return CostliestValues.ranking(
+        session, dimensions.equals(List.of(Kind.TABLE.dimension())), query);
+  }
+
   /** The select list from which {@link #key} reads. It gives tables their names. */
   public String keySql() {
     return indexes()
@@ -133,16 +159,15 @@ public record Grouping(ReadSession session, List<Dimension> dimensions, Period p
   }
 
   private String holds(Dimension dimension, String column, String text) {
+    List<String> texts = new ArrayList<>(StoredValues.spellings(text));
+    if (Ascii.toLowerCase(Accounts.shorten(Condition.IDLE)).contains(text)) {
+      texts.add(Condition.IDLE);
+    }
     String found =
         dimension.splitsJobs() || isNamedApart(dimension)
             ? "%s IN (SELECT value FROM %s)"
-                .formatted(
-                    column,
-                    session
-                        .storedValues()
-                        .containing(dimension, StoredValues.spellings(text))
-                        .table())
-            : "contains(lower(%s), %s)".formatted(column, Sql.literal(text));
+                .formatted(column, session.storedValues().containing(dimension, texts).table())
+            : StoredValues.holds(column, texts);
     return dimension.unattributed().contains(text)
         ? found + " OR " + column + (dimension.splitsJobs() ? " = 0" : " IS NULL")
         : found;

@@ -174,7 +174,7 @@ public record StoredValues(ReadSession session) {
             .formatted(column);
   }
 
-  private static String holds(String name, Collection<String> texts) {
+  static String holds(String name, Collection<String> texts) {
     return Sql.anyOf(
         texts.stream()
             .distinct()

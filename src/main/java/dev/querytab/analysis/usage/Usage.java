@@ -202,6 +202,11 @@ public final class Usage {
     return known.rows().subList(0, Math.min(limit, known.rows().size()));
   }
 
+  /** Takes {@code by(dimension, limit)} from a caller that has it already. */
+  public void rememberRanking(Dimension dimension, int limit, List<Row> costliest) {
+    ranked.put(dimension, new Ranked(limit, List.copyOf(costliest)));
+  }
+
   /** By bucket, the rough cost of each of these values, and last that of all the others. */
   public double[][] series(
       Dimension dimension,

@@ -10,6 +10,7 @@ import dev.querytab.analysis.explain.PeriodComparison;
 import dev.querytab.analysis.spend.Spend;
 import dev.querytab.analysis.spend.SpendNotes;
 import dev.querytab.analysis.usage.Grouping;
+import dev.querytab.analysis.usage.Usage;
 import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.Dimension.Kind;
 import dev.querytab.model.format.Formats;
@@ -87,6 +88,8 @@ public final class ExplorePage {
     dimensions.stream()
         .filter(dimension -> dimension.kind() == Kind.LABEL || dimension.kind() == Kind.TEAM)
         .forEach(dimension -> notes.addAll(SpendNotes.of(spend, spend.by(dimension, 2))));
+    boolean costliestFirst =
+        sort == Sort.COST && !ascending && state.skipped() == 0 && state.search().isEmpty();
     String intro = intro(grouped, comparison, notes);
     return new ExploreView(
         Page.Header.dated(
@@ -96,7 +99,7 @@ public final class ExplorePage {
         "Spend by "
             + dimensions.stream().map(ExplorePage::inSentence).collect(Collectors.joining(" and ")),
         List.of(menu(request, dimensions, 0), menu(request, dimensions, 1)),
-        chart(request, dimensions),
+        chart(request, dimensions, costliestFirst ? rows.list() : List.of()),
         intro,
         grid);
   }
@@ -108,7 +111,7 @@ public final class ExplorePage {
         url.option("by").filter("label"::equals).isPresent()
             ? Dimension.label(
                 Iterables.getFirst(request.session().storedValues().labelKeys(), "team"))
-            : url.dimension("by", Kind.WORKLOAD.dimension());
+            : url.dimension("by", Kind.USER.dimension());
     return Stream.of(by, url.dimension("then", by)).distinct().toList();
   }
 
@@ -131,12 +134,29 @@ public final class ExplorePage {
   /**
    * Stacked by the grouping, except by queries, of which the top few are seldom much of the whole.
    */
-  private static SpendChart chart(PageRequest request, List<Dimension> dimensions) {
-    return dimensions.stream()
-        .filter(each -> each.kind() != Kind.DAY && each.kind() != Kind.FINGERPRINT)
-        .findFirst()
-        .map(stack -> SpendChart.of(request, stack))
-        .orElseGet(() -> SpendChart.of(request));
+  private static SpendChart chart(
+      PageRequest request, List<Dimension> dimensions, List<Row> costliest) {
+    Dimension stack =
+        dimensions.stream()
+            .filter(each -> each.kind() != Kind.DAY && each.kind() != Kind.FINGERPRINT)
+            .findFirst()
+            .orElse(null);
+    if (stack == null) {
+      return SpendChart.of(request);
+    }
+    if (dimensions.size() == 1 && !costliest.isEmpty()) {
+      // Spares the chart two scans.
+      request
+          .spend()
+          .usage()
+          .rememberRanking(
+              stack,
+              ROWS + 1,
+              Lists.transform(
+                  costliest,
+                  row -> new Usage.Row(row.key().get(0), row.names().get(0), row.totals())));
+    }
+    return SpendChart.of(request, stack);
   }
 
   private static String inSentence(Dimension dimension) {
@@ -223,7 +243,7 @@ public final class ExplorePage {
         .style("name")
         .link(row -> request.url().without("find").and(dimension, row.key().get(index)))
         .open(row -> request.detail(dimension, row.key().get(index)));
-    if (index == 0) {
+    if (index == grouping.dimensions().size() - 1) {
       grid.bar(row -> row.totals().pricedCost().doubleValue());
     }
     if (grouping.nameSql(index) != null) {

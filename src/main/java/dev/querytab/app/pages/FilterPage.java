@@ -2,6 +2,8 @@ package dev.querytab.app.pages;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import dev.querytab.analysis.explain.GroupedSpend;
 import dev.querytab.model.facts.Accounts;
 import dev.querytab.model.filter.Condition;
@@ -33,17 +35,31 @@ public final class FilterPage {
 
   public record Suggestion(String name, String cost, String href) {}
 
-  /** The form that asks for suggestions. Its fields name the page to come back to. */
-  public record Form(
-      List<Page.Field> fields, List<DimensionChoices> topics, Dimension dimension, String text) {
-    static Form of(PageRequest request) {
-      Dimension dimension = request.url().dimension(DIMENSION, Kind.USER.dimension());
+  /**
+   * The form that asks for suggestions.
+   *
+   * @param fields name the page to come back to
+   * @param limited whether that page takes only the dimensions that are offered
+   */
+  public record Picker(
+      List<Page.Field> fields,
+      List<DimensionChoices> topics,
+      boolean limited,
+      Dimension dimension,
+      String text) {
+    /** Offers only these kinds of dimension, or all if there are none. */
+    static Picker of(PageRequest request, List<Kind> only) {
+      Dimension dimension =
+          request.url().dimension(DIMENSION, Iterables.getFirst(only, Kind.USER).dimension());
       PageUrl page = filteredPage(request.url());
       List<Page.Field> fields = new ArrayList<>(page.fields());
       fields.add(new Page.Field(PAGE, page.path()));
-      return new Form(
+      return new Picker(
           fields,
-          DimensionChoices.of(request.session(), List.of(dimension)),
+          only.isEmpty()
+              ? DimensionChoices.of(request.session(), List.of(dimension))
+              : List.of(new DimensionChoices("Filter by", Lists.transform(only, Kind::dimension))),
+          !only.isEmpty(),
           dimension,
           request.url().option(TEXT).orElse("").strip());
     }
@@ -71,7 +87,7 @@ public final class FilterPage {
   }
 
   public static FilterView of(PageRequest request) {
-    Form form = Form.of(request);
+    Picker form = Picker.of(request, List.of());
     Dimension dimension = form.dimension();
     PageUrl page = filteredPage(request.url());
     // Values of one dimension are alternatives, so those already chosen must not hide the others.
@@ -95,11 +111,12 @@ public final class FilterPage {
               adding(page, condition)));
     }
     long count = requireNonNullElse(rows.count(), 0L);
+    String period = Formats.period(request.period());
     String note =
         count > SUGGESTIONS
-            ? "The %s costliest of %s. Type to narrow them."
-                .formatted(SUGGESTIONS, Formats.count(count))
-            : count == 0 ? "No job of this period and filter matches." : "";
+            ? "The %s costliest of %s, by compute in %s."
+                .formatted(SUGGESTIONS, Formats.count(count), period)
+            : count == 0 ? "No job of " + period + " matches." : "Compute cost in " + period + ".";
     if (count == 0 && !form.text().isEmpty()) {
       asTyped(page, form).ifPresent(suggestions::add);
     }
@@ -107,7 +124,7 @@ public final class FilterPage {
   }
 
   /** For a value that only other periods have. */
-  private static Optional<Suggestion> asTyped(PageUrl page, Form form) {
+  private static Optional<Suggestion> asTyped(PageUrl page, Picker form) {
     try {
       String href = adding(page, Condition.of(form.dimension(), form.text()));
       return Optional.of(new Suggestion("Use “" + form.text() + "” anyway", "", href));

@@ -185,7 +185,7 @@ final class GridBuilder<T> {
     return this;
   }
 
-  /** For {@link #buildPage}: its source cannot search the rows. */
+  /** For rows that are the results of a search already. */
   GridBuilder<T> withoutSearch() {
     searchable = false;
     return this;

@@ -51,7 +51,8 @@ public final class JobListPage {
     Sort sort = state.sort(Sort.COST);
     JobFinder.Slice slice =
         new JobFinder.Slice(show, sort, state.ascending(false), state.skipped(), state.limit());
-    List<StoredJob> jobs = new JobFinder(request.session()).list(request.filter(), slice);
+    List<StoredJob> jobs =
+        new JobFinder(request.session()).list(request.filter(), slice, state.search());
     return new JobListView(
         Page.Header.dated(headline(request), List.of(), SpendNotes.of(request.spend())),
         request.tabs(
@@ -61,7 +62,7 @@ public final class JobListPage {
             show,
             choice -> CaseFormat.UPPER_UNDERSCORE.to(CaseFormat.UPPER_CAMEL, choice.name())),
         request.filter().conditions().stream().anyMatch(each -> each.dimension().splitsJobs()),
-        JobGrid.columns(request, jobs).withoutSearch().buildPage(request, state, sort, null));
+        JobGrid.columns(request, jobs).buildPage(request, state, sort, null));
   }
 
   /** Unused slots are in the period's total, but are no job's. */

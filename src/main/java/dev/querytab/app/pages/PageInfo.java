@@ -1,5 +1,6 @@
 package dev.querytab.app.pages;
 
+import dev.querytab.model.filter.Dimension;
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
@@ -22,6 +23,9 @@ import java.lang.annotation.Target;
 
   /** The query parameters that it reads, beside the period, the filters and {@code csv}. */
   String[] options() default {};
+
+  /** For a page without a period, which takes only some filters or none: those that it offers. */
+  Dimension.Kind[] filters() default {};
 
   /** Whether the welcome page is shown in its place while the store has no jobs. */
   boolean needsJobs() default false;

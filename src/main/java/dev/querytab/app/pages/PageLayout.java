@@ -38,7 +38,7 @@ public record PageLayout(
     List<Page.Field> searchFields,
     String search,
     List<Page.Link> filters,
-    FilterPage.@Nullable Form filterForm,
+    FilterPage.@Nullable Picker filterForm,
     List<Page.Link> views,
     boolean demo,
     List<String> progress,
@@ -77,7 +77,7 @@ public record PageLayout(
         url.filterRequest().conditions().stream()
             .map(condition -> removal(request, condition))
             .toList(),
-        FilterPage.Form.of(request),
+        FilterPage.Picker.of(request, List.of(page.info().filters())),
         SavedViews.all(request.session()).stream()
             .map(
                 view ->

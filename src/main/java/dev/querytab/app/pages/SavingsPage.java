@@ -7,6 +7,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.primitives.Ints;
 import dev.querytab.analysis.usage.CostData;
 import dev.querytab.model.filter.Condition;
+import dev.querytab.model.filter.Dimension.Kind;
 import dev.querytab.model.format.Formats;
 import dev.querytab.model.input.InputException;
 import dev.querytab.savings.rules.RuleResult;
@@ -55,7 +56,21 @@ public final class SavingsPage {
   }
 
   @GET
-  @PageInfo(title = "Findings", place = Place.SAVINGS, position = 10, forms = true, options = "id")
+  @PageInfo(
+      title = "Findings",
+      place = Place.SAVINGS,
+      position = 10,
+      filters = {
+        Kind.USER,
+        Kind.TEAM,
+        Kind.WORKLOAD,
+        Kind.PROJECT,
+        Kind.LOCATION,
+        Kind.DATASET,
+        Kind.TABLE
+      },
+      forms = true,
+      options = "id")
   public Response get() {
     Optional<String> id = renderer.url().option("id");
     return renderer.render(

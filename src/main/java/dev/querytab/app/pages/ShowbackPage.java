@@ -53,7 +53,12 @@ public final class ShowbackPage {
   }
 
   @GET
-  @PageInfo(title = "Showback", place = Place.FINANCE, position = 30, options = "month")
+  @PageInfo(
+      title = "Showback",
+      place = Place.FINANCE,
+      position = 30,
+      filters = {Kind.TEAM},
+      options = "month")
   public Response get() {
     return renderer.render(ShowbackPage::of);
   }

@@ -53,7 +53,11 @@ public final class StoragePage {
   }
 
   @GET
-  @PageInfo(title = "Storage", place = Place.SAVINGS, position = 40)
+  @PageInfo(
+      title = "Storage",
+      place = Place.SAVINGS,
+      position = 40,
+      filters = {Kind.PROJECT, Kind.LOCATION, Kind.DATASET})
   public Response get() {
     return renderer.render(StoragePage::of);
   }

@@ -40,7 +40,7 @@ public enum AddressRemover {
   private static final Set<String> ABOUT_PEOPLE =
       Set.of(
           ("labels origin error_message users subject text path keys recipient payload error fields reason"
-                  + " promise last_promise summary detail fix person owner owner_email")
+                  + " promise last_promise summary detail fix person owner owner_email address")
               .split(" "));
 
   private final String jobs;

@@ -182,6 +182,8 @@ class ExplorePageTest {
   void rowsAreFoundByTheNamesThatTheyShow() {
     assertThat(rows(explore(PERIOD + "&by=table&find=`shop:sales.items`"), "cost"))
         .containsExactly("31.25");
+    Page jobs = TestPages.open(cli, "", JobListPage::of, PERIOD + "&find=BOB");
+    assertThat(TestPages.column(jobs, "jobs", "user")).hasSize(5).containsOnly("bob@example.com");
     for (String by : List.of("fingerprint", "workload")) {
       String name = rows(explore(PERIOD + "&user=ada@example.com&by=" + by), "name").get(0);
       assertThat(rows(explore(PERIOD + "&by=" + by + "&find=" + name), "name")).contains(name);
