@@ -1,11 +1,11 @@
 import { drawCharts } from "./charts.js";
-import { acceptDroppedFiles } from "./drop.js";
 import { suggestFilters } from "./filter.js";
+import { followProgress } from "./progress.js";
+import { acceptUploads } from "./upload.js";
 import { enhanceFrame } from "./frame.js";
 import { enhancePrinting } from "./print.js";
 import { loadFragments } from "./fragments.js";
 
-const PROGRESS_INTERVAL_MS = 2000;
 
 function addCopyButtons() {
   for (const block of document.querySelectorAll(".copyable")) {
@@ -30,20 +30,6 @@ function centerLineage() {
   }
 }
 
-/** @param {HTMLElement} banner */
-async function followProgress(banner) {
-  const response = await fetch("/status/progress");
-  if (!response.ok) {
-    banner.textContent = "Reload the page to follow the collection.";
-    return;
-  }
-  const progress = await response.text();
-  banner.textContent = progress || "Collection has finished. Reload the page to see it all.";
-  if (progress) {
-    setTimeout(() => followProgress(banner), PROGRESS_INTERVAL_MS);
-  }
-}
-
 enhanceFrame();
 enhancePrinting();
 loadFragments();
@@ -51,8 +37,5 @@ drawCharts();
 suggestFilters();
 centerLineage();
 addCopyButtons();
-acceptDroppedFiles();
-const banner = document.getElementById("progress");
-if (banner) {
-  followProgress(banner);
-}
+acceptUploads();
+followProgress();

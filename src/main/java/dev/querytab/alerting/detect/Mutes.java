@@ -20,15 +20,25 @@ public record Mutes(List<Mute> all) {
 
   /** Replaces any current mute of the subject. Zero days ends it. */
   public static void set(Store store, String subject, Instant now, int days) {
-    if (days < 0 || days > MAX_DAYS || subject.isBlank()) {
+    set(store, subject, now, now.plus(Duration.ofDays(days)));
+  }
+
+  public static void set(Store store, String subject, Instant now, Instant until) {
+    if (until.isBefore(now)
+        || until.isAfter(now.plus(Duration.ofDays(MAX_DAYS)))
+        || subject.isBlank()) {
       throw new InputException("A mute needs a subject, and lasts from 0 to " + MAX_DAYS + " days");
     }
     store.writeRecords(
         handle -> {
           MuteDao mutes = handle.attach(MuteDao.class);
           mutes.end(subject, now);
-          mutes.add(subject, now, now.plus(Duration.ofDays(days)));
+          mutes.add(subject, now, until);
         });
+  }
+
+  public List<Mute> current(Instant now) {
+    return all.stream().filter(mute -> mute.until().isAfter(now)).toList();
   }
 
   public boolean covers(String subject, Instant at) {

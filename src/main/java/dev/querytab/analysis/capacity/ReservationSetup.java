@@ -2,10 +2,10 @@ package dev.querytab.analysis.capacity;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.primitives.Ints;
 import dev.querytab.model.facts.Edition;
 import dev.querytab.model.format.Formats;
 import dev.querytab.model.input.InputException;
+import dev.querytab.model.input.TypedNumbers;
 import dev.querytab.pricing.Sku;
 import org.jspecify.annotations.Nullable;
 
@@ -22,19 +22,34 @@ public record ReservationSetup(
   static final long MAX_SLOTS = 1_000_000;
 
   public ReservationSetup {
-    if (baseline < 0
-        || baseline % AutoscalerReplay.STEP != 0
-        || maxSlots % AutoscalerReplay.STEP != 0
-        || maxSlots < Math.max(baseline, AutoscalerReplay.STEP)
-        || maxSlots > MAX_SLOTS) {
-      throw new InputException(
-          "Slots come in steps of 50. The maximum must be from 50 to 1,000,000, and no less than the baseline");
+    checkSlots("baseline", baseline, 0);
+    checkSlots("max", maxSlots, AutoscalerReplay.STEP);
+    if (maxSlots < baseline) {
+      throw InputException.inField(
+          "max", "The maximum includes the baseline, so it is at least " + Formats.count(baseline));
     }
     if (edition == Edition.STANDARD && (baseline > 0 || maxSlots > MAX_STANDARD_SLOTS)) {
-      throw new InputException("Standard edition has no baseline, and at most 1,600 slots");
+      throw InputException.inField(
+          baseline > 0 ? "baseline" : "max",
+          "Standard edition has no baseline, and at most 1,600 slots");
     }
     if (years != 0 && ((years != 1 && years != 3) || baseline == 0)) {
-      throw new InputException("A commitment is for 1 or 3 years, and covers a baseline");
+      throw InputException.inField(
+          "commit", "A commitment is for 1 or 3 years, and covers a baseline");
+    }
+  }
+
+  private static void checkSlots(String field, long slots, long least) {
+    if (slots < least || slots > MAX_SLOTS) {
+      throw InputException.inField(
+          field, "Slots come in steps of 50, from " + least + " to " + Formats.count(MAX_SLOTS));
+    }
+    long below = slots - slots % AutoscalerReplay.STEP;
+    if (below != slots) {
+      throw InputException.inField(
+          field,
+          "Slots come in steps of 50: try %s or %s"
+              .formatted(Formats.count(below), Formats.count(below + AutoscalerReplay.STEP)));
     }
   }
 
@@ -46,24 +61,26 @@ public record ReservationSetup(
       @Nullable String years,
       boolean fluid) {
     if (maxSlots == null && (edition != null || baseline != null || years != null || fluid)) {
-      throw new InputException("A setup of your own needs its maximum slots");
+      throw InputException.inField("max", "A setup of your own needs its maximum slots");
     }
     return maxSlots == null
         ? null
         : new ReservationSetup(
             edition == null ? Edition.ENTERPRISE : Edition.parse(edition),
-            parseInt(baseline),
-            parseInt(maxSlots),
-            parseInt(years),
+            count("baseline", baseline),
+            count("max", maxSlots),
+            count("commit", years),
             fluid);
   }
 
-  private static int parseInt(@Nullable String text) {
-    Integer number = text == null ? Integer.valueOf(0) : Ints.tryParse(text.strip());
-    if (number == null) {
-      throw new InputException("\"" + text + "\" is not a whole number");
+  private static int count(String field, @Nullable String text) {
+    try {
+      return text == null
+          ? 0
+          : TypedNumbers.whole(TypedNumbers.without(text, "slots"), 0, (int) MAX_SLOTS);
+    } catch (InputException e) {
+      throw InputException.inField(field, String.valueOf(e.getMessage()));
     }
-    return number;
   }
 
   static long slotLimit(Edition edition) {

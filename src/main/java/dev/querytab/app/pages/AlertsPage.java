@@ -1,12 +1,13 @@
 package dev.querytab.app.pages;
 
-import static com.google.common.base.Strings.nullToEmpty;
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.primitives.Ints;
+import com.google.common.collect.Comparators;
+import com.google.common.primitives.Longs;
 import dev.querytab.alerting.delivery.AlertDispatcher;
 import dev.querytab.alerting.delivery.AlertLog;
 import dev.querytab.alerting.detect.Alert;
+import dev.querytab.alerting.detect.Budgets;
 import dev.querytab.alerting.detect.Mutes;
 import dev.querytab.analysis.usage.CostData;
 import dev.querytab.analysis.usage.ReadSession;
@@ -14,6 +15,7 @@ import dev.querytab.app.demo.Demo;
 import dev.querytab.app.output.DataTable.Display;
 import dev.querytab.config.AlertSettings;
 import dev.querytab.config.EmailSettings;
+import dev.querytab.model.filter.Budget;
 import dev.querytab.model.filter.Dimension.Kind;
 import dev.querytab.model.format.Formats;
 import io.quarkus.qute.CheckedTemplate;
@@ -22,6 +24,7 @@ import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.MultivaluedMap;
 import jakarta.ws.rs.core.Response;
 import java.time.Duration;
 import java.time.Instant;
@@ -30,25 +33,38 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jboss.resteasy.reactive.RestForm;
+import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /** The alerts raised and whether they arrived, with channels, mutes and the weekly email. */
 @Path("/alerts")
 public final class AlertsPage {
-  /** The causes are those that can be muted, each with its name and its subject. */
+  /**
+   * The page, with its form for a mute.
+   *
+   * @param causes those to suggest muting, each with its name and its subject
+   * @param unmuted the mute that was just ended, to undo that
+   */
   @CheckedTemplate(basePath = "pages")
   public record AlertsView(
       Header header,
       boolean demo,
       List<Fact> channels,
       WeeklyEmail email,
-      List<Fact> mutes,
+      List<MuteLine> mutes,
       List<Field> causes,
+      Form form,
+      @Nullable MuteLine unmuted,
       Grid history)
       implements Page {}
+
+  /** A mute, with its end as it is shown and in milliseconds since the epoch. */
+  public record MuteLine(
+      String subject, String name, String until, String untilMillis, String editHref) {}
 
   /** Whether and when the weekly email goes out, with a preview for each audience. */
   public record WeeklyEmail(
@@ -65,38 +81,78 @@ public final class AlertsPage {
   }
 
   @GET
-  @PageInfo(title = "Alerts", place = Place.ALERTS, position = 10, forms = true)
+  @PageInfo(title = "Alerts", place = Place.ALERTS, position = 10, options = "id", forms = true)
   public Response get() {
     return renderer.render(AlertsPage::of);
   }
 
   @POST
   @Consumes(MediaType.APPLICATION_FORM_URLENCODED)
-  public Response post(
-      @RestForm @Nullable String action,
-      @RestForm @Nullable String subject,
-      @RestForm @Nullable String days)
-      throws InterruptedException {
-    if ("test".equals(action)) {
-      Demo.refuseIfDemo(costData.store(), costData.settings().data());
-      new AlertDispatcher(costData).test();
-    } else {
-      int length =
-          "unmute".equals(action) ? 0 : requireNonNullElse(Ints.tryParse(nullToEmpty(days)), -1);
-      Mutes.set(costData.store(), nullToEmpty(subject), costData.clock().instant(), length);
+  public Response post(MultivaluedMap<String, String> sent) throws InterruptedException {
+    Form form = Form.posted(sent);
+    String subject = form.value("subject").strip();
+    Instant now = costData.clock().instant();
+    switch (form.value("action")) {
+      case "test" -> {
+        Demo.refuseIfDemo(costData.store(), costData.settings().data());
+        new AlertDispatcher(costData).test();
+      }
+      case "unmute" -> {
+        Optional<Mutes.Mute> ended = costData.store().read(handle -> muteOf(handle, subject, now));
+        Mutes.set(costData.store(), subject, now, 0);
+        return renderer.render(request -> view(request, blankForm(), ended.orElse(null)));
+      }
+      case "restore" -> {
+        Instant until =
+            Instant.ofEpochMilli(requireNonNullElse(Longs.tryParse(form.value("until")), 0L));
+        Mutes.set(costData.store(), subject, now, Comparators.max(now, until));
+      }
+      default -> {
+        form.required("subject", "Choose what to mute", Function.identity());
+        Optional<Integer> days = form.days("days", Mutes.MAX_DAYS);
+        if (!form.attempt(
+            "subject", () -> Mutes.set(costData.store(), subject, now, days.orElseThrow()))) {
+          return renderer.render(400, request -> view(request, form, null));
+        }
+      }
     }
     return renderer.redirectToPage();
   }
 
+  /** The option "id" is the subject of a mute to edit. */
   static AlertsView of(PageRequest request) {
+    Instant now = request.session().now();
+    Form form = blankForm();
+    request
+        .url()
+        .option("id")
+        .flatMap(subject -> muteOf(request.session().handle(), subject, now))
+        .ifPresent(
+            mute ->
+                form.with("subject", mute.subject())
+                    .with("days", Duration.between(now, mute.until()).minusMillis(1).toDays() + 1));
+    return view(request, form, null);
+  }
+
+  private static Form blankForm() {
+    return Form.empty().with("days", 7);
+  }
+
+  private static Optional<Mutes.Mute> muteOf(Handle handle, String subject, Instant now) {
+    return Mutes.read(handle).current(now).stream()
+        .filter(mute -> mute.subject().equals(subject))
+        .findFirst();
+  }
+
+  private static AlertsView view(PageRequest request, Form form, Mutes.@Nullable Mute unmuted) {
     ReadSession session = request.session();
     Instant now = session.now();
     // The history holds at least the last month's alerts, which the headline counts.
     Instant monthAgo = now.minus(Duration.ofDays(30));
     int ofMonth = AlertLog.since(session.handle(), monthAgo, Integer.MAX_VALUE).size();
+    GridState state = request.paged("history", ROWS);
     List<AlertLog.Entry> entries =
-        AlertLog.since(
-            session.handle(), Instant.EPOCH, Math.max(ofMonth, request.limit("history", ROWS)));
+        AlertLog.since(session.handle(), Instant.EPOCH, Math.max(ofMonth, state.needed()));
     Map<String, List<AlertLog.Delivery>> deliveries =
         AlertLog.deliveries(session.handle(), entries.stream().map(AlertLog.Entry::id).toList());
     GridBuilder<AlertLog.Entry> history =
@@ -108,15 +164,15 @@ public final class AlertsPage {
             .detail(entry -> entry.text().lines().skip(1).collect(Collectors.joining("\n")))
             .add("at", "When", Display.TIME, AlertLog.Entry::at)
             .detail(entry -> entry.kind().title())
-            .minor()
             .text(
                 "delivery",
                 "Delivery",
                 entry -> delivery(request, deliveries.getOrDefault(entry.id(), List.of())))
             .style("delivery");
     long undelivered =
-        deliveries.values().stream()
-            .flatMap(List::stream)
+        entries.stream()
+            .limit(Math.max(ofMonth, ROWS))
+            .flatMap(entry -> deliveries.getOrDefault(entry.id(), List.of()).stream())
             .filter(delivery -> delivery.error() != null)
             .count();
     long recent =
@@ -129,10 +185,7 @@ public final class AlertsPage {
         undelivered > 0
             ? Formats.count(undelivered, "message") + " could not be delivered."
             : Formats.count(recent, "alert") + " in the last 30 days.";
-    List<Mutes.Mute> mutes =
-        Mutes.read(session.handle()).all().stream()
-            .filter(mute -> mute.until().isAfter(now))
-            .toList();
+    List<Mutes.Mute> mutes = Mutes.read(session.handle()).current(now);
     Stream<String> raised =
         entries.stream()
             .filter(entry -> entry.kind().compareTo(Alert.Kind.COLLECTION) < 0)
@@ -143,11 +196,13 @@ public final class AlertsPage {
         session.settings().alerts().channels().stream().map(AlertsPage::channel).toList(),
         email(request),
         mutes.stream().map(mute -> mute(request, mute)).toList(),
-        Stream.concat(mutes.stream().map(Mutes.Mute::subject), raised)
+        Stream.concat(raised, Budgets.all(session).stream().map(Budget::name))
             .distinct()
             .map(subject -> new Page.Field(name(request, subject), subject))
             .toList(),
-        history.build(request, "history"));
+        form,
+        unmuted == null ? null : mute(request, unmuted),
+        history.buildPaged(request, state));
   }
 
   private static String delivery(PageRequest request, List<AlertLog.Delivery> deliveries) {
@@ -182,9 +237,13 @@ public final class AlertsPage {
     return new WeeklyEmail(email.smtp() != null, anyone, when, previews);
   }
 
-  private static Page.Fact mute(PageRequest request, Mutes.Mute mute) {
-    String until = "Until " + request.formats().time(mute.until());
-    return new Page.Fact(until, name(request, mute.subject()), null);
+  private static MuteLine mute(PageRequest request, Mutes.Mute mute) {
+    return new MuteLine(
+        mute.subject(),
+        name(request, mute.subject()),
+        request.formats().time(mute.until()),
+        String.valueOf(mute.until().toEpochMilli()),
+        request.url().with("id", mute.subject()).href() + "#mutes");
   }
 
   /** A subject that is a fingerprint is shown by the name of its query. */

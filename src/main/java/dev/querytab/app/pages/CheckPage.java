@@ -27,7 +27,7 @@ public final class CheckPage {
   /** The project runs the dry run, and is null if none is configured. */
   @CheckedTemplate(basePath = "pages")
   public record CheckView(
-      Header header, @Nullable Result result, String sql, @Nullable String project)
+      Header header, @Nullable Result result, Form form, @Nullable String project)
       implements Page {}
 
   /** What the check found. The link is to the query's page, if it has run before. */
@@ -42,6 +42,8 @@ public final class CheckPage {
     }
   }
 
+  private static final String INVITATION = "See what a query would cost, before it runs.";
+
   private final PageRenderer renderer;
 
   CheckPage(PageRenderer renderer) {
@@ -51,8 +53,7 @@ public final class CheckPage {
   @GET
   @PageInfo(title = "Check a query", place = Place.SAVINGS, position = 50, forms = true)
   public Response get() {
-    return renderer.render(
-        request -> form(request, "See what a query would cost, before it runs.", "", null));
+    return renderer.render(request -> view(request, INVITATION, Form.empty(), null));
   }
 
   @POST
@@ -60,11 +61,16 @@ public final class CheckPage {
   public Response post(@RestForm("sql") @Nullable String sent) {
     // A browser sends a textarea's line ends as CRLF.
     String sql = nullToEmpty(sent).replace("\r\n", "\n");
+    Form form = Form.empty().with("sql", sql);
     try {
-      return renderer.render(request -> of(request, sql));
+      if (!sql.isBlank()) {
+        return renderer.render(request -> of(request, sql));
+      }
+      form.refuse("sql", "Paste a query to check");
     } catch (InputException e) {
-      return renderer.render(400, request -> form(request, e.getMessage() + ".", sql, null));
+      form.refuse("sql", String.valueOf(e.getMessage()));
     }
+    return renderer.render(400, request -> view(request, INVITATION, form, null));
   }
 
   static CheckView of(PageRequest request, String sql) {
@@ -92,14 +98,14 @@ public final class CheckPage {
             remarks.stream().map(CheckPage::advice).toList(),
             check.remarks(true).stream().map(CheckPage::advice).toList(),
             history);
-    return form(request, found + price + ".", sql, result);
+    return view(request, found + price + ".", Form.empty().with("sql", sql), result);
   }
 
-  private static CheckView form(
-      PageRequest request, String headline, String sql, @Nullable Result result) {
+  private static CheckView view(
+      PageRequest request, String headline, Form form, @Nullable Result result) {
     SqlChecker.Target target = target(request);
     return new CheckView(
-        Page.Header.of(headline), result, sql, target == null ? null : target.project());
+        Page.Header.of(headline), result, form, target == null ? null : target.project());
   }
 
   private static @Nullable String intro(CheckResult check) {

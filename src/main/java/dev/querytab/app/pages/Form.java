@@ -3,12 +3,14 @@ package dev.querytab.app.pages;
 import com.google.common.base.Ascii;
 import com.google.common.collect.Iterables;
 import dev.querytab.model.input.InputException;
+import dev.querytab.model.input.TypedNumbers;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -62,6 +64,14 @@ public final class Form {
     return optional(name, parser);
   }
 
+  /** A number of days that must be given, as in "14" or "14 days". */
+  Optional<Integer> days(String name, int most) {
+    return required(
+        name,
+        "Enter a number of days",
+        text -> TypedNumbers.whole(TypedNumbers.without(text, "days", "day", "d"), 1, most));
+  }
+
   /** One of an enum's constants, in lower case and with hyphens. */
   <E extends Enum<E>> E choice(String name, E otherwise) {
     Function<String, E> parser =
@@ -83,14 +93,28 @@ public final class Form {
         action.run();
       }
     } catch (InputException e) {
-      refuse(e.field().orElse(name), String.valueOf(e.getMessage()));
+      refuse(name, e);
     }
     return !isRefused();
+  }
+
+  void refuse(String name, InputException why) {
+    refuse(why.field().orElse(name), String.valueOf(why.getMessage()));
   }
 
   void refuse(String name, String why) {
     String sentence = Ascii.toUpperCase(why.substring(0, 1)) + why.substring(1);
     errors.putIfAbsent(name, why.endsWith(".") || why.endsWith("?") ? sentence : sentence + ".");
+  }
+
+  /** For an answer that has no form to show, such as a download. */
+  void throwIfRefused() {
+    if (isRefused()) {
+      throw new InputException(
+          errors.entrySet().stream()
+              .map(error -> error.getKey() + ": " + error.getValue())
+              .collect(Collectors.joining(" ")));
+    }
   }
 
   public boolean isRefused() {

@@ -4,14 +4,12 @@ import com.google.common.base.Strings;
 import dev.querytab.analysis.usage.CostData;
 import dev.querytab.app.demo.Demo;
 import dev.querytab.config.Settings;
-import dev.querytab.ingest.collect.Collector;
 import dev.querytab.ingest.importer.ImportOptions;
 import dev.querytab.ingest.importer.Importer;
 import dev.querytab.ingest.importer.InputFile;
 import dev.querytab.model.facts.Location;
 import dev.querytab.model.facts.ProjectId;
 import dev.querytab.model.format.Formats;
-import dev.querytab.model.input.InputException;
 import dev.querytab.store.jobs.JobEnricher;
 import io.quarkus.qute.CheckedTemplate;
 import jakarta.ws.rs.Consumes;
@@ -30,15 +28,21 @@ import org.jspecify.annotations.Nullable;
 @Path("/import")
 public final class ImportPage {
   @CheckedTemplate(basePath = "pages")
-  public record ImportView(Header header, List<Advice> results, boolean demo) implements Page {}
+  public record ImportView(Header header, Form form, List<Advice> results, boolean demo)
+      implements Page {}
 
+  /** The facts are the version of those that the page saw. */
   @CheckedTemplate(basePath = "pages")
-  public record WelcomeView(Header header, boolean collecting) implements Page {}
+  public record WelcomeView(Header header, boolean coming, long facts) implements Page {}
+
+  private static final String INVITATION = "Import an export from BigQuery.";
 
   private final PageRenderer renderer;
   private final CostData costData;
+  private final LongWork work;
 
-  ImportPage(PageRenderer renderer, CostData costData) {
+  ImportPage(PageRenderer renderer, CostData costData, LongWork work) {
+    this.work = work;
     this.renderer = renderer;
     this.costData = costData;
   }
@@ -46,7 +50,7 @@ public final class ImportPage {
   @GET
   @PageInfo(title = "Import", place = Place.SETTINGS, position = 20, adminOnly = true, forms = true)
   public Response get() {
-    return renderer.render(request -> view(request, "Import an export from BigQuery.", List.of()));
+    return renderer.render(request -> view(request, INVITATION, Form.empty(), List.of()));
   }
 
   @POST
@@ -57,45 +61,56 @@ public final class ImportPage {
       @RestForm @Nullable String location) {
     Settings settings = costData.settings();
     Demo.refuseIfDemo(costData.store(), settings.data());
-    if (files.isEmpty()) {
-      throw new InputException("No file was sent");
+    Form form = Form.empty().with("project", project).with("location", location);
+    // A browser sends an empty file without a name if none was chosen.
+    List<InputFile> chosen =
+        files.stream()
+            .filter(file -> !Strings.isNullOrEmpty(file.fileName()))
+            .map(file -> new InputFile(file.uploadedFile(), file.fileName()))
+            .toList();
+    if (chosen.isEmpty()) {
+      form.refuse("files", "Choose a file");
     }
     ImportOptions options =
         new ImportOptions(
-            Strings.isNullOrEmpty(project) ? null : ProjectId.parse(project.strip()),
-            Strings.isNullOrEmpty(location) ? null : Location.parse(location),
+            form.optional("project", ProjectId::parse).orElse(null),
+            form.optional("location", Location::parse).orElse(null),
             costData.clock().instant());
+    if (form.isRefused()) {
+      return renderer.render(400, request -> view(request, INVITATION, form, List.of()));
+    }
     List<Advice> results = new ArrayList<>();
     List<String> refused = new ArrayList<>();
-    new Importer(costData.store(), new JobEnricher(settings), costData.clock())
-        .importAll(
-            files.stream()
-                .map(file -> new InputFile(file.uploadedFile(), file.fileName()))
-                .toList(),
-            options,
-            report ->
-                results.add(new Advice(report.summary(), String.join("\n", report.notes()), null)),
-            (name, why) -> {
-              refused.add(name);
-              String heading = "Nothing from " + name + " was imported";
-              results.add(new Advice(heading, String.valueOf(why.getMessage()), null));
-            });
+    work.importing(
+        progress ->
+            new Importer(costData.store(), new JobEnricher(settings), costData.clock(), progress)
+                .importAll(
+                    chosen,
+                    options,
+                    report ->
+                        results.add(
+                            new Advice(report.summary(), String.join("\n", report.notes()), null)),
+                    (name, why) -> {
+                      refused.add(name);
+                      String heading = "Nothing from " + name + " was imported";
+                      results.add(new Advice(heading, String.valueOf(why.getMessage()), null));
+                    }));
     int imported = results.size() - refused.size();
     String headline = "Imported " + imported + " of " + Formats.count(results.size(), "file") + ".";
     return renderer.render(
-        refused.isEmpty() ? 200 : 400, request -> view(request, headline, results));
+        refused.isEmpty() ? 200 : 400, request -> view(request, headline, form, results));
   }
 
-  private static ImportView view(PageRequest request, String headline, List<Advice> results) {
+  private static ImportView view(
+      PageRequest request, String headline, Form form, List<Advice> results) {
     return new ImportView(
-        Page.Header.of(headline), results, StoreState.of(request.session()).demo());
+        Page.Header.of(headline), form, results, StoreState.of(request.session()).demo());
   }
 
   /** Shown in place of any page about jobs while there are none. */
-  static WelcomeView welcome(Collector collector) {
-    boolean collecting = !collector.sources().isEmpty();
+  static WelcomeView welcome(boolean coming, long facts) {
     String headline =
-        collecting ? "No jobs have been collected yet." : "There are no jobs to show yet.";
-    return new WelcomeView(Page.Header.of(headline), collecting);
+        coming ? "Your first jobs are on their way." : "See who runs up your BigQuery bill.";
+    return new WelcomeView(Page.Header.of(headline), coming, facts);
   }
 }

@@ -13,7 +13,8 @@ import org.eclipse.microprofile.config.inject.ConfigProperty;
 @Singleton
 final class PageCache {
   /**
-   * A page stays the same until the store, the settings, the day or a backfill's progress changes.
+   * A page stays the same until the store, the settings, the day or the progress of long work
+   * changes.
    */
   record Key(
       CostData.Version version,

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param admin whether the reader may make changes
  * @param url without what only identifies the subject of the page
  * @param periods null on an error page
- * @param progress of a backfill under way
+ * @param progress of the long work that is under way
  * @param warnings about collection, which lead to the status page
  */
 public record PageLayout(
@@ -85,7 +85,7 @@ public record PageLayout(
                         view.name(), view.address(), view.address().equals(request.url().href())))
             .toList(),
         state.demo(),
-        progress,
+        LongWork.concerning(page.info().place(), request, progress),
         warnings,
         footer(request, state));
   }

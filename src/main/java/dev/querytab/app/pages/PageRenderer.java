@@ -15,6 +15,7 @@ import jakarta.ws.rs.container.ResourceInfo;
 import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.core.UriInfo;
 import java.time.LocalDate;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
@@ -35,6 +36,7 @@ public final class PageRenderer {
 
   private final CostData costData;
   private final Collector collector;
+  private final LongWork work;
   private final Authenticator authenticator;
   private final Reads reads;
   private final PageCache cache;
@@ -45,6 +47,7 @@ public final class PageRenderer {
   PageRenderer(
       CostData costData,
       Collector collector,
+      LongWork work,
       Authenticator authenticator,
       Reads reads,
       PageCache cache,
@@ -53,6 +56,7 @@ public final class PageRenderer {
       CurrentVertxRequest http) {
     this.costData = costData;
     this.collector = collector;
+    this.work = work;
     this.authenticator = authenticator;
     this.reads = reads;
     this.cache = cache;
@@ -62,8 +66,11 @@ public final class PageRenderer {
   }
 
   PageUrl url() {
+    Map<String, List<String>> given = uri.getQueryParameters();
     return PageUrl.parse(
-        uri.getRequestUri().getRawPath(), uri.getQueryParameters(), costData.settings().zone());
+        uri.getRequestUri().getRawPath(),
+        PeriodForm.read(given).isRefused() ? PeriodForm.withoutDates(given) : given,
+        costData.settings().zone());
   }
 
   Response render(Function<PageRequest, Page> builder) {
@@ -73,13 +80,20 @@ public final class PageRenderer {
   Response render(int status, Function<PageRequest, Page> builder) {
     SiteMap.Entry entry = SiteMap.pageOf(resource.getResourceMethod());
     PageInfo info = entry.info();
+    long facts = costData.store().factsVersion();
+    boolean loading = work.isLoading();
+    // While the first data comes in, no page of figures may say that there is none.
+    boolean waitsForJobs =
+        info.needsJobs() || (loading && !info.forms() && info.place() != Place.SETTINGS);
+    Form dates = PeriodForm.read(uri.getQueryParameters());
     Function<PageRequest, Page> page =
         request ->
-            info.needsJobs() && !request.session().summary().hasJobs()
-                ? ImportPage.welcome(collector)
+            waitsForJobs && !request.session().summary().hasJobs()
+                ? ImportPage.welcome(loading || !collector.sources().isEmpty(), facts)
                 : builder.apply(request);
     PageUrl url = url();
     if (url.option("csv").isPresent()) {
+      dates.throwIfRefused();
       Download download = new Download(session -> csv(PageRequest.of(url, session), page));
       return Response.ok(download, "text/csv; charset=UTF-8").build();
     }
@@ -88,17 +102,26 @@ public final class PageRenderer {
         new PageCache.Key(
             costData.version(),
             LocalDate.ofInstant(costData.clock().instant(), url.filterRequest().zone()),
-            collector.progress(),
+            work.lines(),
             url.href(),
             reader.isAdmin());
     Function<ReadSession, String> html =
         session -> {
           PageRequest request = PageRequest.of(url, session);
+          Page made = page.apply(request);
+          if (!made.header().dated()) {
+            dates.throwIfRefused();
+          }
           return html(
-              page.apply(request), PageLayout.of(entry, key.admin(), request, key.progress()));
+              made,
+              PageLayout.of(entry, key.admin(), request, key.progress()),
+              dates.isRefused() ? dates : PeriodForm.filled(request.period()));
         };
-    String shared = info.forms() ? reads.page(html) : cached(key, html);
-    return Response.status(status).type(HTML).entity(withAccount(shared, reader)).build();
+    String shared = info.forms() || dates.isRefused() ? reads.page(html) : cached(key, html);
+    return Response.status(dates.isRefused() ? 400 : status)
+        .type(HTML)
+        .entity(withAccount(shared, reader))
+        .build();
   }
 
   /** A cached page needs no turn. Another reader may have made it by the time the turn comes. */
@@ -124,15 +147,15 @@ public final class PageRenderer {
         PageLayout.bare(
             status == 404 ? "Not found" : status == 503 ? "Not answered" : "Bad request",
             reader.filter(Identity::isAdmin).isPresent());
-    String html = html(new ErrorView(Page.Header.of(headline), message), layout);
+    String html = html(new ErrorView(Page.Header.of(headline), message), layout, Form.empty());
     return Response.status(status)
         .type(HTML)
         .entity(reader.map(known -> withAccount(html, known)).orElse(html))
         .build();
   }
 
-  private static String html(Page page, PageLayout layout) {
-    return DownloadMenu.gather(page.data("layout", layout).render());
+  private static String html(Page page, PageLayout layout, Form dates) {
+    return DownloadMenu.gather(page.data("layout", layout).data("dates", dates).render());
   }
 
   private String withAccount(String html, Identity reader) {

@@ -1,11 +1,8 @@
 package dev.querytab.app.pages;
 
-import static com.google.common.base.Strings.nullToEmpty;
-
 import dev.querytab.analysis.usage.CostData;
 import dev.querytab.analysis.usage.WorkloadInfo;
 import dev.querytab.analysis.workloads.WorkloadNaming;
-import dev.querytab.model.input.InputException;
 import dev.querytab.store.names.TypedNames;
 import io.quarkus.qute.CheckedTemplate;
 import jakarta.ws.rs.Consumes;
@@ -13,11 +10,10 @@ import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.MultivaluedMap;
 import jakarta.ws.rs.core.Response;
 import java.util.List;
 import java.util.Optional;
-import org.jboss.resteasy.reactive.RestForm;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The form for a workload's name and owner. It is apart from the workload's page, since a form
@@ -25,22 +21,16 @@ import org.jspecify.annotations.Nullable;
  */
 @Path("/rename")
 public final class RenamePage {
-  /**
-   * The form.
-   *
-   * @param name as last typed, or empty
-   * @param error why it was refused
-   */
+  /** The key is empty if no workload is chosen. */
   @CheckedTemplate(basePath = "pages")
   public record RenameView(
       Header header,
       String action,
       String key,
-      String name,
-      String owner,
+      Form form,
       boolean anyTyped,
-      String backHref,
-      @Nullable String error)
+      boolean wasReset,
+      String backHref)
       implements Page {}
 
   private final PageRenderer renderer;
@@ -63,22 +53,22 @@ public final class RenamePage {
 
   @POST
   @Consumes(MediaType.APPLICATION_FORM_URLENCODED)
-  public Response post(
-      @RestForm @Nullable String key,
-      @RestForm @Nullable String name,
-      @RestForm @Nullable String owner,
-      @RestForm @Nullable String action) {
-    TypedNames typed;
-    try {
-      typed = "reset".equals(action) ? TypedNames.NONE : new TypedNames(name, owner);
-    } catch (InputException e) {
-      return renderer.render(
-          400,
-          request ->
-              view(request, described(request, nullToEmpty(key)), name, owner, e.getMessage()));
+  public Response post(MultivaluedMap<String, String> sent) {
+    Form form = Form.posted(sent);
+    String key = form.value("key");
+    WorkloadNaming naming = new WorkloadNaming(costData);
+    if (form.value("action").equals("reset")) {
+      Form before = filled(costData.read(session -> session.workloads().describe(key)));
+      naming.change(key, earlier -> TypedNames.NONE);
+      return renderer.render(request -> view(request, described(request, key), before, true));
     }
-    new WorkloadNaming(costData).change(nullToEmpty(key), earlier -> typed);
-    return PageRenderer.redirectTo(renderer.url().to(pathOf(nullToEmpty(key))).href());
+    return form.attempt(
+            "name",
+            () ->
+                naming.change(
+                    key, earlier -> new TypedNames(form.value("name"), form.value("owner"))))
+        ? PageRenderer.redirectTo(renderer.url().to(pathOf(key)).href())
+        : renderer.render(400, request -> view(request, described(request, key), form, false));
   }
 
   private static Page of(PageRequest request) {
@@ -88,14 +78,19 @@ public final class RenamePage {
           Page.Header.of("Choose the workload to rename."),
           "",
           "",
-          "",
-          "",
+          Form.empty(),
           false,
-          "/workloads",
-          null);
+          false,
+          "/workloads");
     }
     WorkloadInfo workload = described(request, key.get());
-    return view(request, workload, workload.typed().name(), workload.typed().owner(), null);
+    return view(request, workload, filled(workload), false);
+  }
+
+  private static Form filled(WorkloadInfo workload) {
+    return Form.empty()
+        .with("name", workload.typed().name())
+        .with("owner", workload.typed().owner());
   }
 
   private static WorkloadInfo described(PageRequest request, String key) {
@@ -105,22 +100,21 @@ public final class RenamePage {
     return request.session().workloads().describe(key);
   }
 
+  /** After a reset, the form is what it took away. */
   private static RenameView view(
-      PageRequest request,
-      WorkloadInfo workload,
-      @Nullable String name,
-      @Nullable String owner,
-      @Nullable String error) {
+      PageRequest request, WorkloadInfo workload, Form form, boolean wasReset) {
     String key = workload.key().key();
     return new RenameView(
-        Page.Header.of("Rename " + workload.name() + ", or set its owner."),
+        Page.Header.of(
+            wasReset
+                ? "It is called " + workload.name() + " again."
+                : "Rename " + workload.name() + ", or set its owner."),
         url(request, key).href(),
         key,
-        nullToEmpty(name),
-        nullToEmpty(owner),
+        form,
         !workload.typed().equals(TypedNames.NONE),
-        request.to(pathOf(key)).href(),
-        error);
+        wasReset,
+        request.to(pathOf(key)).href());
   }
 
   private static String pathOf(String key) {

@@ -3,9 +3,14 @@ package dev.querytab.app.pages;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Maps;
 import dev.querytab.analysis.spend.Spend;
+import dev.querytab.analysis.spend.SpendNotes;
 import dev.querytab.analysis.usage.BillingClass;
+import dev.querytab.analysis.usage.CostData;
+import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.analysis.usage.Totals;
 import dev.querytab.app.output.DataTable.Display;
 import dev.querytab.ingest.collect.CollectionNotice;
@@ -20,7 +25,9 @@ import dev.querytab.model.filter.Condition;
 import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.Dimension.Kind;
 import dev.querytab.model.filter.Filter;
+import dev.querytab.model.filter.FilterRequest;
 import dev.querytab.model.format.Formats;
+import dev.querytab.model.format.Json;
 import dev.querytab.model.time.Period;
 import dev.querytab.pricing.PriceList;
 import dev.querytab.pricing.Sku;
@@ -29,6 +36,7 @@ import io.quarkus.qute.CheckedTemplate;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -37,6 +45,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What is collected, what is failing and how to fix it, and what collecting costs. */
@@ -47,6 +56,7 @@ public final class StatusPage {
       Header header,
       List<Advice> problems,
       List<Advice> notices,
+      List<String> caveats,
       Grid sources,
       @Nullable TextStatus texts,
       Grid coverage,
@@ -77,12 +87,17 @@ public final class StatusPage {
   }
 
   private static final int OWN_COST_DAYS = 30;
-  private static final int MAX_ROWS = 200;
+  private static final int MAX_NOTICES = 200;
+  private static final int ROWS = 20;
 
   private final PageRenderer renderer;
   private final Collector collector;
+  private final LongWork work;
+  private final CostData costData;
 
-  StatusPage(PageRenderer renderer, Collector collector) {
+  StatusPage(PageRenderer renderer, Collector collector, LongWork work, CostData costData) {
+    this.work = work;
+    this.costData = costData;
     this.renderer = renderer;
     this.collector = collector;
   }
@@ -93,12 +108,16 @@ public final class StatusPage {
     return renderer.render(request -> of(request, collector));
   }
 
-  /** Polled by the banner of a backfill under way. Empty when there is none. */
+  /** Polled by progress.js. The version of the facts tells a page that waits for data to reload. */
   @GET
   @Path("progress")
-  @Produces("text/plain; charset=UTF-8")
+  @Produces(MediaType.APPLICATION_JSON)
   public String progress() {
-    return String.join(" ", collector.progress());
+    ObjectNode answer = Json.object().put("facts", costData.store().factsVersion());
+    ArrayNode steps = answer.putArray("steps");
+    work.steps()
+        .forEach(step -> steps.addObject().put("text", step.text()).put("share", step.share()));
+    return Json.write(answer);
   }
 
   public static StatusView of(PageRequest request, Collector collector) {
@@ -111,7 +130,10 @@ public final class StatusPage {
     List<TextSource> texts = collector.textSources();
     String headline;
     if (collector.sources().isEmpty()) {
-      headline = "Nothing is being collected.";
+      headline =
+          request.session().summary().hasJobs()
+              ? "The jobs are imported; nothing is being collected."
+              : "Nothing is being collected.";
     } else if (!troubled.isEmpty()) {
       headline = "Collection needs attention: " + Formats.count(troubled.size(), "problem") + ".";
     } else if (statuses.isEmpty()) {
@@ -125,11 +147,25 @@ public final class StatusPage {
     return new StatusView(
         Page.Header.undated(headline, stats, List.of()),
         troubled.stream().map(StatusPage::advice).toList(),
-        notices.stream().limit(MAX_ROWS).map(StatusPage::advice).toList(),
+        notices.stream().limit(MAX_NOTICES).map(StatusPage::advice).toList(),
+        caveats(request),
         sources(request, collector, statuses),
         texts.isEmpty() ? null : texts(request, texts),
         coverage(request),
         prices(request));
+  }
+
+  /** Those of the whole estate's usual period, including the ones too small to show on a page. */
+  private static List<String> caveats(PageRequest request) {
+    ReadSession session = request.session();
+    if (!session.summary().hasJobs()) {
+      return List.of();
+    }
+    PageUrl usual = request.url().lastDays(FilterRequest.DEFAULT_DAYS).where(List.of());
+    Spend spend = PageRequest.of(usual, session).spend();
+    return Stream.concat(SpendNotes.all(spend).stream(), SpendNotes.rates(spend).stream())
+        .distinct()
+        .toList();
   }
 
   private static @Nullable String remark(@Nullable ViewStatus status) {
@@ -194,7 +230,7 @@ public final class StatusPage {
         .style("time")
         .add("last_success", "Last success", Display.TIME, FeedStatus::lastSuccess)
         .shownAs(row -> row.lastSuccess() == null ? "never" : null)
-        .build(request, "sources");
+        .buildPaged(request, request.paged("sources", ROWS));
   }
 
   private static TextStatus texts(PageRequest request, List<TextSource> sources) {
@@ -212,18 +248,17 @@ public final class StatusPage {
                 : "");
     return new TextStatus(
         summary,
-        new GridBuilder<>(request.first("texts", MAX_ROWS, lacking))
+        new GridBuilder<>(lacking)
             .text("project", "Without text", TextSource::project)
             .text("location", "Location", source -> Location.display(source.location()))
             .text("problem", "Why", TextSource::problem)
-            .build(request, "texts"));
+            .buildPaged(request, request.paged("texts", ROWS)));
   }
 
   private static Grid coverage(PageRequest request) {
     return new GridBuilder<>(
             request.session().summary().collectedRanges().stream()
                 .filter(range -> !range.range().isEmpty())
-                .limit(request.limit("coverage", MAX_ROWS))
                 .toList())
         .text("project", "Project", StatusPage::project)
         .style("time")
@@ -233,7 +268,7 @@ public final class StatusPage {
         .minor()
         .add("from", "From", Display.TIME, CollectedRange::from)
         .add("until", "Until", Display.TIME, CollectedRange::until)
-        .build(request, "coverage");
+        .buildPaged(request, request.paged("coverage", ROWS));
   }
 
   private static String project(CollectedRange range) {

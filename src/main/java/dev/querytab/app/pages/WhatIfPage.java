@@ -2,6 +2,7 @@ package dev.querytab.app.pages;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Ascii;
 import com.google.common.base.Strings;
 import dev.querytab.analysis.capacity.PricingAdvice;
 import dev.querytab.analysis.capacity.PricingOption;
@@ -18,6 +19,7 @@ import dev.querytab.model.filter.Dimension.Kind;
 import dev.querytab.model.filter.Filter;
 import dev.querytab.model.filter.FilterRequest;
 import dev.querytab.model.format.Formats;
+import dev.querytab.model.input.InputException;
 import dev.querytab.savings.tracking.SavingsReport;
 import io.quarkus.qute.CheckedTemplate;
 import jakarta.ws.rs.GET;
@@ -25,7 +27,9 @@ import jakarta.ws.rs.Path;
 import jakarta.ws.rs.core.Response;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -40,7 +44,6 @@ public final class WhatIfPage {
    *
    * @param apply the statements for the reader's own setup, or else for the one that we advise
    * @param maximaOn the option whose maximum {@code maxima} varies
-   * @param setup what the form starts with
    */
   @CheckedTemplate(basePath = "pages")
   public record WhatIfView(
@@ -50,11 +53,12 @@ public final class WhatIfPage {
       String reasons,
       Grid choices,
       @Nullable Grid calibration,
+      String accuracy,
       @Nullable Advice apply,
       String maximaOn,
       @Nullable Grid maxima,
-      ReservationSetup setup,
-      List<String> editions)
+      Form form,
+      List<Field> editions)
       implements Page {}
 
   @CheckedTemplate(basePath = "pages")
@@ -63,6 +67,14 @@ public final class WhatIfPage {
   private static final String FLUID = "fluid";
   private static final ReservationSetup SMALL_SETUP =
       new ReservationSetup(Edition.ENTERPRISE, 0, 100, 0, false);
+
+  /** The reader's own setup keeps its place, whatever stands against it. */
+  private static final Comparator<PricingOption> IMPOSSIBLE_LAST =
+      Comparator.comparing(
+          option ->
+              option.objection() != null
+                  && option.kind() != PricingOption.Kind.CURRENT
+                  && option.kind() != PricingOption.Kind.YOURS);
 
   private final PageRenderer renderer;
 
@@ -92,7 +104,16 @@ public final class WhatIfPage {
   }
 
   public static Page of(PageRequest request) {
-    ReservationSetup own = setup(request.url());
+    Form typed = Form.of(request.url());
+    ReservationSetup own = null;
+    try {
+      own = setup(request.url());
+    } catch (InputException e) {
+      typed.refuse("edition", e);
+    }
+    if (request.wantsCsv()) {
+      typed.throwIfRefused();
+    }
     ReadSession session = request.session();
     Filter month =
         session.resolve(request.url().lastDays(FilterRequest.DEFAULT_DAYS).filterRequest());
@@ -123,7 +144,7 @@ public final class WhatIfPage {
     if (applicable.size() < month.conditions().size()) {
       notes.add(
           0,
-          "Only filters on project and location apply to a replay; the others are ignored here.");
+          "Only filters on project and location apply to a simulation; the others are ignored here.");
     }
     if (pending != null) {
       notes.add(0, pending + " These figures may change.");
@@ -137,6 +158,7 @@ public final class WhatIfPage {
         String.join(" ", reasons),
         choices(request, whatIf),
         whatIf.calibrations().isEmpty() ? null : calibration(request, whatIf),
+        accuracy(whatIf),
         whatIf.options().stream()
             .filter(choice -> choice.kind() == PricingOption.Kind.YOURS)
             .findFirst()
@@ -145,8 +167,38 @@ public final class WhatIfPage {
             .orElse(null),
         whatIf.optionsByMaxSlots().isEmpty() ? "" : whatIf.optionsByMaxSlots().get(0).name(),
         whatIf.optionsByMaxSlots().isEmpty() ? null : maxima(request, whatIf),
-        own != null ? own : whatIf.bestEdition().map(PricingOption::setup).orElse(SMALL_SETUP),
-        Stream.of(Edition.values()).map(Edition::title).toList());
+        typed.isRefused()
+            ? withEdition(typed)
+            : Form.of(
+                withSetup(
+                    request.url(),
+                    own != null
+                        ? own
+                        : whatIf.bestEdition().map(PricingOption::setup).orElse(SMALL_SETUP))),
+        Stream.of(Edition.values())
+            .map(edition -> new Page.Field(edition.title(), Ascii.toLowerCase(edition.name())))
+            .toList());
+  }
+
+  /** An address may spell the edition in several ways, or leave it out. */
+  private static Form withEdition(Form typed) {
+    return typed.with(
+        "edition",
+        Ascii.toLowerCase(Edition.find(typed.value("edition")).orElse(Edition.ENTERPRISE).name()));
+  }
+
+  private static String accuracy(WhatIf whatIf) {
+    return whatIf.calibrations().stream()
+        .map(ReplayCalibration::error)
+        .filter(Objects::nonNull)
+        .map(Math::abs)
+        .max(Comparator.naturalOrder())
+        .map(
+            error ->
+                "Simulation within "
+                    + Math.max(1, (long) Math.ceil(100 * error))
+                    + "% of your bill")
+        .orElse("The simulation against your bill");
   }
 
   private static Page.Link tab(PageRequest request, String location, WhatIf shown) {
@@ -162,7 +214,7 @@ public final class WhatIfPage {
                 ? null
                 : choice.costAfterFixes().subtract(now);
     GridBuilder<PricingOption> grid =
-        new GridBuilder<>(whatIf.options())
+        new GridBuilder<>(whatIf.options().stream().sorted(IMPOSSIBLE_LAST).toList())
             .text("option", "Option", PricingOption::name)
             .style("advice")
             .href(
@@ -216,8 +268,8 @@ public final class WhatIfPage {
                     + "; "
                     + Formats.count(current.hours(), "hour"))
         .money("billed", "Billed", ReplayCalibration::billed)
-        .money("replayed", "Replayed", ReplayCalibration::replayed)
-        .money("replayed_fluid", "If fluid", ReplayCalibration::replayedFluid)
+        .money("replayed", "Simulated", ReplayCalibration::replayed)
+        .money("replayed_fluid", "With fluid scaling", ReplayCalibration::replayedFluid)
         .minor()
         .share("error", "Error", ReplayCalibration::error)
         .shownAs(current -> current.error() == null ? "not tested" : null)

@@ -1,6 +1,7 @@
 package dev.querytab.app.web;
 
 import dev.querytab.analysis.usage.CostData;
+import dev.querytab.app.pages.LongWork;
 import dev.querytab.config.AuthSettings;
 import dev.querytab.config.SettingsHolder;
 import dev.querytab.store.StoreFailures;
@@ -8,6 +9,7 @@ import io.quarkus.runtime.LaunchMode;
 import io.quarkus.runtime.Quarkus;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
+import io.quarkus.scheduler.Scheduler;
 import io.quarkus.vertx.http.HttpServerStart;
 import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.event.ObservesAsync;
@@ -37,6 +39,8 @@ final class ServerLifecycle {
       CommandRelay relay,
       ScheduledJobs jobs,
       Readiness readiness,
+      LongWork work,
+      Scheduler scheduler,
       @Named(ServerProducers.CONSOLE) Consumer<String> console) {
     this.settings = settings;
     this.costData = costData;
@@ -44,6 +48,8 @@ final class ServerLifecycle {
     this.jobs = jobs;
     this.readiness = readiness;
     this.console = console;
+    work.expectReviews(
+        () -> scheduler.isStarted() && scheduler.isRunning() && !readiness.isReviewed());
   }
 
   /** On a thread of its own, so that Ctrl+C need not wait for it. */

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.DoubleConsumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
@@ -45,13 +46,15 @@ public final class RuleRunner {
    * @param closed the ids of the findings that are not open, and do not count toward a rule's limit
    * @param isSetAside tests a finding's id; the work of such a finding is expected to stay
    * @param onFailure receives the exception of a rule that throws, which does not stop the others
+   * @param progress hears the share of the rules that have run
    */
   public static Results runAll(
       List<SavingsRule> rules,
       RuleInputs inputs,
       Set<String> closed,
       Predicate<String> isSetAside,
-      BiConsumer<SavingsRule, RuntimeException> onFailure) {
+      BiConsumer<SavingsRule, RuntimeException> onFailure,
+      DoubleConsumer progress) {
     Map<String, Double> fractionsLeft = new HashMap<>();
     Set<String> withoutEstimate = new HashSet<>();
     RemainingWork remaining = new RemainingWork(fractionsLeft, withoutEstimate);
@@ -72,6 +75,7 @@ public final class RuleRunner {
         result = failed(rule, e);
       }
       results.put(rule, result);
+      progress.accept((double) results.size() / rules.size());
       for (Finding finding : result.findings()) {
         if (!(rule instanceof DatasetRule)) {
           finding.claims().stream()

@@ -20,6 +20,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.DoubleConsumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -69,7 +70,8 @@ record RuleRun(
       RuleInputs inputs,
       List<SavingsRule> rules,
       List<Finding> earlier,
-      Consumer<RuntimeException> onFailure) {
+      Consumer<RuntimeException> onFailure,
+      DoubleConsumer progress) {
     ReadSession session = inputs.session();
     FindingLog log = FindingLog.read(session.handle());
     Instant now = session.now();
@@ -85,7 +87,8 @@ record RuleRun(
             (rule, failure) -> {
               failed.add(rule.id());
               onFailure.accept(failure);
-            });
+            },
+            progress);
     List<RuleResult> results = new ArrayList<>();
     for (RuleResult result : fresh.byRule()) {
       results.add(failed.contains(result.rule()) ? withEarlierFindings(earlier, result) : result);

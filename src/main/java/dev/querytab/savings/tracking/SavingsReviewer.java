@@ -74,6 +74,7 @@ public final class SavingsReviewer {
   private Instant nextSnoozeEnd = Instant.MAX;
   private Instant dueAgain = Instant.MAX;
   private Duration retryAfter = FIRST_RETRY;
+  private volatile @Nullable Double progress;
 
   public SavingsReviewer(CostData costData) {
     this(costData, SavingsRules.ALL);
@@ -93,6 +94,19 @@ public final class SavingsReviewer {
 
   /** Brings the stored review up to date, and returns whether it was behind. */
   public synchronized boolean review() {
+    try {
+      return reviewIfBehind();
+    } finally {
+      progress = null;
+    }
+  }
+
+  /** The share of the rules that the review under way has run; null if none is running them. */
+  public @Nullable Double progress() {
+    return progress;
+  }
+
+  private boolean reviewIfBehind() {
     CostData.Version version = costData.version();
     Instant now = costData.clock().instant();
     boolean due = !now.isBefore(dueAgain);
@@ -145,7 +159,11 @@ public final class SavingsReviewer {
               SavingsReport.useUnstored(
                   session,
                   RuleRun.of(
-                      inputs(session, ParsedQueries.Stored.NONE), rules, List.of(), this::report)));
+                      inputs(session, ParsedQueries.Stored.NONE),
+                      rules,
+                      List.of(),
+                      this::report,
+                      share -> {})));
     }
   }
 
@@ -249,7 +267,8 @@ public final class SavingsReviewer {
             failure -> {
               report(failure);
               failures.add(failure);
-            });
+            },
+            share -> progress = share);
     Consumer<Handle> replace =
         StoredReview.replacement(
             session,

@@ -19,7 +19,8 @@ public record TypedNames(@Nullable String name, @Nullable String owner) {
   private static @Nullable String checked(String what, @Nullable String text) {
     String line = Description.oneLine(text);
     if (line != null && line.length() > Description.MAX_TEXT_LENGTH) {
-      throw new InputException(
+      throw InputException.inField(
+          what,
           "The %s has %s characters, and can have at most %s"
               .formatted(what, line.length(), Description.MAX_TEXT_LENGTH));
     }

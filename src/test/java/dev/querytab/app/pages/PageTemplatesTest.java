@@ -60,10 +60,10 @@ class PageTemplatesTest extends ServerTestBase {
     for (String path : SiteMap.fixedPaths()) {
       assertThat(server.get(path).statusCode()).as(path).isEqualTo(200);
     }
-    assertThat(server.get("/jobs").body()).contains("<title>No data yet", "Three ways to get some");
+    assertThat(server.get("/jobs").body()).contains("<title>Get started", "Import an export");
     assertThat(server.get("/storage").body()).contains("<title>Storage", "no table sizes here");
     configure("collect: {projects: [shop-data]}");
-    assertThat(server.get("/jobs").body()).contains("<title>No jobs yet", "the first collection");
+    assertThat(server.get("/jobs").body()).contains("<title>Loading", "on their way");
   }
 
   @Test
