@@ -28,6 +28,10 @@ export function showProgress(steps) {
   }
 }
 
+function isShown() {
+  return document.querySelector("#progress:not([hidden])") !== null;
+}
+
 /** @param {string} text */
 function offerReload(text) {
   const link = document.createElement("a");
@@ -48,13 +52,13 @@ function finish() {
 }
 
 /**
- * Asks the server until its work ends. A page that waits for data is reloaded once there is some.
+ * Asks the server until its work ends. A page that waits for data is reloaded once that begins or comes.
  * @param {boolean} untilStopped whether to go on while the server has nothing to tell
  */
 export function pollProgress(untilStopped) {
   stopPolling();
   const mine = setTimeout(async () => {
-    /** @type {{steps: Step[], facts: number} | null} */
+    /** @type {{steps: Step[], loading: boolean, facts: number} | null} */
     const work = await fetch("/status/progress")
       .then((response) => (response.ok ? response.json() : null))
       .catch(() => null);
@@ -64,12 +68,12 @@ export function pollProgress(untilStopped) {
     const factsSeen = document.querySelector("[data-facts]")?.getAttribute("data-facts");
     if (!work) {
       offerReload("Querytab did not answer.");
-    } else if (factsSeen && factsSeen !== String(work.facts)) {
+    } else if (factsSeen && (factsSeen !== String(work.facts) || work.loading !== isShown())) {
       location.reload();
-    } else if (work.steps.length > 0) {
+    } else if (work.steps.length > 0 && isShown()) {
       showProgress(work.steps);
       pollProgress(untilStopped);
-    } else if (untilStopped || (factsSeen && document.getElementById("progress")?.hidden)) {
+    } else if (untilStopped || factsSeen) {
       pollProgress(untilStopped);
     } else {
       finish();
@@ -87,7 +91,7 @@ export function followProgress() {
   for (const type of ["pointerdown", "keydown", "wheel"]) {
     document.addEventListener(type, () => (touched = true), { once: true, passive: true });
   }
-  if (document.querySelector("#progress:not([hidden]), [data-facts]")) {
+  if (isShown() || document.querySelector("[data-facts]")) {
     pollProgress(false);
   }
 }

@@ -130,7 +130,7 @@ public final class AlertsPage {
         .ifPresent(
             mute ->
                 form.with("subject", mute.subject())
-                    .with("days", Duration.between(now, mute.until()).minusMillis(1).toDays() + 1));
+                    .with("days", Form.daysLeft(now, mute.until())));
     return view(request, form, null);
   }
 

@@ -9,11 +9,13 @@ import dev.querytab.model.filter.Dimension.Kind;
 import dev.querytab.model.format.Formats;
 import dev.querytab.savings.rules.Finding;
 import dev.querytab.savings.rules.FindingSubject;
+import dev.querytab.savings.tracking.FindingActions;
 import dev.querytab.savings.tracking.FindingLog;
 import dev.querytab.savings.tracking.Fix;
 import dev.querytab.savings.tracking.LedgerLine;
 import dev.querytab.savings.tracking.SavingsReport;
 import io.quarkus.qute.CheckedTemplate;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -23,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 /** One finding: the change, its evidence and arithmetic, and its state. It is /savings?id=. */
 final class FindingPage {
   private static final int MAX_WORKLOADS = 5;
+  private static final int USUAL_SNOOZE_DAYS = 30;
 
   /**
    * A finding, past or present.
@@ -38,6 +41,7 @@ final class FindingPage {
       @Nullable Grid ledger,
       @Nullable Details details,
       FollowUp followUp,
+      Form form,
       @Nullable SqlListing sql)
       implements Page {}
 
@@ -50,7 +54,8 @@ final class FindingPage {
    * @param closed whether it is dismissed, snoozed or fixed
    * @param fixedOn the day of the fix that can be struck out, or empty
    */
-  public record FollowUp(String id, String state, boolean closed, String fixedOn) {}
+  public record FollowUp(
+      String id, String state, boolean closed, boolean setAside, String fixedOn) {}
 
   private FindingPage() {}
 
@@ -58,7 +63,8 @@ final class FindingPage {
     return request.url().to("/savings").where(List.of()).with("id", id);
   }
 
-  static FindingView of(PageRequest request, String given) {
+  /** The form is empty unless it was just refused. */
+static FindingView of(PageRequest request, String given, Form sent) {
     SavingsReport savings = SavingsReport.of(request.session());
     String id = savings.log().presentId(given);
     FindingLog.Entry entry = savings.log().entries().get(id);
@@ -79,10 +85,50 @@ final class FindingPage {
         fixes.isEmpty() ? null : LedgerPage.grid(request, fixes),
         found.map(finding -> details(request, finding, overlap)).orElse(null),
         followUp(request, entry, savings, found.isPresent()),
+        sent.orElse(filled(entry, request.session().now())),
         found
             .map(finding -> finding.subject().query())
             .flatMap(query -> SqlListing.ofQuery(request, query))
             .orElse(null));
+  }
+
+  private static Form filled(FindingLog.Entry entry, Instant now) {
+    Instant until = entry.snoozedUntil();
+    return Form.empty()
+        .with(
+            "days",
+            until == null || !until.isAfter(now) ? USUAL_SNOOZE_DAYS : Form.daysLeft(now, until))
+        .with("reason", entry.reason());
+  }
+
+  /** Does what a finding's form asks, and says whether that went well. */
+  static boolean act(Form form, FindingActions actions) {
+    String id = form.value("id");
+    switch (form.value("action")) {
+      case "dismiss" -> form.attempt("reason", () -> actions.dismiss(id, form.value("reason")));
+      case "snooze" ->
+          form.days("days", FindingActions.MAX_SNOOZE_DAYS)
+              .ifPresent(days -> form.attempt("days", () -> actions.snooze(id, days)));
+      case "done" -> form.attempt("action", () -> actions.done(id));
+      case "reopen", "restore" ->
+          form.attempt("action", () -> actions.reopen(id, form.value("fixed_on")));
+      default -> form.refuse("action", "The action must be dismiss, snooze, done or reopen");
+    }
+    return !form.isRefused();
+  }
+
+  /**
+   * The finding that the option "marked" names, if it is closed, so that the list can undo that.
+   */
+  static @Nullable FollowUp justMarked(PageRequest request) {
+    SavingsReport savings = SavingsReport.of(request.session());
+    return request
+        .url()
+        .option("marked")
+        .map(id -> savings.log().entries().get(id))
+        .map(entry -> followUp(request, entry, savings, true))
+        .filter(FollowUp::closed)
+        .orElse(null);
   }
 
   private static List<Page.Stat> stats(PageRequest request, Finding finding) {
@@ -175,6 +221,6 @@ final class FindingPage {
             .fixToStrikeOut(entry.id(), request.session().now())
             .map(made -> made.fixedOn().toString())
             .orElse("");
-    return new FollowUp(entry.id(), state, setAside || fix.isPresent(), fixedOn);
+    return new FollowUp(entry.id(), state, setAside || fix.isPresent(), setAside, fixedOn);
   }
 }

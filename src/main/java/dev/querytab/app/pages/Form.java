@@ -4,6 +4,8 @@ import com.google.common.base.Ascii;
 import com.google.common.collect.Iterables;
 import dev.querytab.model.input.InputException;
 import dev.querytab.model.input.TypedNumbers;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -45,7 +47,10 @@ public final class Form {
     return this;
   }
 
-  /** Empty if the field is blank, or if the parser refuses it, which the field then says. */
+  /** Fills the fields that were not sent, as are those of a page's other forms. */
+Form orElse(Form filled) { filled.typed.forEach(typed::putIfAbsent); return this; }
+
+/** Empty if the field is blank, or if the parser refuses it, which the field then says. */
   <T> Optional<T> optional(String name, Function<String, T> parser) {
     try {
       return value(name).isBlank()
@@ -70,6 +75,11 @@ public final class Form {
         name,
         "Enter a number of days",
         text -> TypedNumbers.whole(TypedNumbers.without(text, "days", "day", "d"), 1, most));
+  }
+
+  /** To fill such a field, rounded up. */
+  static long daysLeft(Instant now, Instant until) {
+    return Duration.between(now, until).minusMillis(1).toDays() + 1;
   }
 
   /** One of an enum's constants, in lower case and with hyphens. */

@@ -80,7 +80,7 @@ public final class PageRenderer {
   Response render(int status, Function<PageRequest, Page> builder) {
     SiteMap.Entry entry = SiteMap.pageOf(resource.getResourceMethod());
     PageInfo info = entry.info();
-    long facts = costData.store().factsVersion();
+    
     boolean loading = work.isLoading();
     // While the first data comes in, no page of figures may say that there is none.
     boolean waitsForJobs =
@@ -89,7 +89,7 @@ public final class PageRenderer {
     Function<PageRequest, Page> page =
         request ->
             waitsForJobs && !request.session().summary().hasJobs()
-                ? ImportPage.welcome(loading || !collector.sources().isEmpty(), facts)
+                ? ImportPage.welcome(loading || !collector.sources().isEmpty(), costData.store().factsVersion())
                 : builder.apply(request);
     PageUrl url = url();
     if (url.option("csv").isPresent()) {
@@ -112,10 +112,8 @@ public final class PageRenderer {
           if (!made.header().dated()) {
             dates.throwIfRefused();
           }
-          return html(
-              made,
-              PageLayout.of(entry, key.admin(), request, key.progress()),
-              dates.isRefused() ? dates : PeriodForm.filled(request.period()));
+          PageLayout layout = PageLayout.of(entry, key.admin(), request, key.progress());
+return html(made, layout, dates.isRefused() ? dates : PeriodForm.filled(requireNonNull(layout.periods())));
         };
     String shared = info.forms() || dates.isRefused() ? reads.page(html) : cached(key, html);
     return Response.status(dates.isRefused() ? 400 : status)

@@ -25,7 +25,7 @@ final class PeriodForm {
     return form;
   }
 
-  static Form filled(Period period) {
+  static Form filled(PeriodPicker period) {
     return Form.empty().with("from", period.from()).with("to", period.to());
   }
 

@@ -1,15 +1,11 @@
 package dev.querytab.app.pages;
 
-import static com.google.common.base.Strings.nullToEmpty;
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.primitives.Ints;
 import dev.querytab.analysis.usage.CostData;
 import dev.querytab.model.filter.Condition;
 import dev.querytab.model.filter.Dimension.Kind;
 import dev.querytab.model.format.Formats;
-import dev.querytab.model.input.InputException;
 import dev.querytab.savings.rules.RuleResult;
 import dev.querytab.savings.tracking.FindingActions;
 import dev.querytab.savings.tracking.FindingLog;
@@ -21,13 +17,13 @@ import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.MultivaluedMap;
 import jakarta.ws.rs.core.Response;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import org.jboss.resteasy.reactive.RestForm;
 import org.jspecify.annotations.Nullable;
 
 /** The to-do list, and what could not be checked. */
@@ -37,6 +33,7 @@ public final class SavingsPage {
   @CheckedTemplate(basePath = "pages")
   public record SavingsView(
       Header header,
+      FindingPage.@Nullable FollowUp marked,
       boolean reviewed,
       FindingList estimated,
       FindingList unestimated,
@@ -70,32 +67,22 @@ public final class SavingsPage {
         Kind.TABLE
       },
       forms = true,
-      options = "id")
+      options = {"id", "marked"})
   public Response get() {
     Optional<String> id = renderer.url().option("id");
     return renderer.render(
-        request -> id.isPresent() ? FindingPage.of(request, id.get()) : of(request));
+        request -> id.isPresent() ? FindingPage.of(request, id.get(), Form.empty()) : of(request));
   }
 
   /** Receives the forms of a finding's page. */
   @POST
   @Consumes(MediaType.APPLICATION_FORM_URLENCODED)
-  public Response post(
-      @RestForm @Nullable String action,
-      @RestForm("id") @Nullable String sentId,
-      @RestForm @Nullable String reason,
-      @RestForm @Nullable String days,
-      @RestForm("fixed_on") @Nullable String fixedOn) {
-    FindingActions actions = new FindingActions(costData);
-    String id = nullToEmpty(sentId);
-    switch (nullToEmpty(action)) {
-      case "dismiss" -> actions.dismiss(id, nullToEmpty(reason));
-      case "snooze" -> actions.snooze(id, requireNonNullElse(Ints.tryParse(nullToEmpty(days)), 0));
-      case "done" -> actions.done(id);
-      case "reopen" -> actions.reopen(id, nullToEmpty(fixedOn));
-      default -> throw new InputException("The action must be dismiss, snooze, done or reopen");
-    }
-    return renderer.redirectToPage();
+  public Response post(MultivaluedMap<String, String> sent) {
+    Form form = Form.posted(sent);
+    String id = form.value("id");
+    return FindingPage.act(form, new FindingActions(costData))
+        ? PageRenderer.redirectTo(renderer.url().with("marked", id).href())
+        : renderer.render(400, request -> FindingPage.of(request, id, form));
   }
 
   public static SavingsView of(PageRequest request) {
@@ -122,8 +109,7 @@ public final class SavingsPage {
             savings.headline(findings, request.formats()),
             stats,
             savings.notes(conditions, request.formats())),
-        savings.isConclusive(),
-        FindingList.of(request, "todo", requireNonNull(estimated.get(true))),
+        FindingPage.justMarked(request), savings.isConclusive(), FindingList.of(request, "todo", requireNonNull(estimated.get(true))),
         FindingList.of(request, "look", requireNonNull(estimated.get(false))),
         setAside.isEmpty() ? null : setAside(request, setAside),
         checks(savings));

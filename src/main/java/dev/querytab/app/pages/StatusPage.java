@@ -113,7 +113,7 @@ public final class StatusPage {
   @Path("progress")
   @Produces(MediaType.APPLICATION_JSON)
   public String progress() {
-    ObjectNode answer = Json.object().put("facts", costData.store().factsVersion());
+    ObjectNode answer = Json.object().put("facts", costData.store().factsVersion()).put("loading", work.isLoading());
     ArrayNode steps = answer.putArray("steps");
     work.steps()
         .forEach(step -> steps.addObject().put("text", step.text()).put("share", step.share()));

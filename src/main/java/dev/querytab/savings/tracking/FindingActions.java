@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What a user can do with a finding. Only reopening takes a line out of the ledger. */
 public record FindingActions(CostData costData) {
-  private static final int MAX_SNOOZE_DAYS = 366;
+  public static final int MAX_SNOOZE_DAYS = 366;
   private static final int MAX_REASON_LENGTH = 500;
 
   private interface Change {
@@ -103,7 +103,8 @@ public record FindingActions(CostData costData) {
   }
 
   private static InputException inLedger(Fix fix) {
-    return new InputException(
+    return InputException.inField(
+        "action",
         "%s was fixed on %s and is in the savings ledger, so nothing was changed. If it was not fixed, say so on its page, or run querytab findings reopen"
             .formatted(fix.findingId(), Formats.day(fix.fixedOn())));
   }

@@ -163,6 +163,42 @@ class PageTemplatesTest extends ServerTestBase {
   }
 
   @Test
+  void aRefusedValueInTheAddressStandsBesideItsFieldOnThePage() throws Exception {
+    cli.load(job("one"));
+    TestServer server = serve();
+    assertThat(between(server.get("/what-if?max=75").body(), "id=\"field-max\"", "</div>"))
+        .contains("value=\"75\"", "aria-invalid", "try 50 or 100");
+    assertThat(panel(server.get("/what-if?max=1k").body(), "own"))
+        .contains("value=\"1000\"")
+        .doesNotContain("aria-invalid");
+    HttpResponse<String> backwards = server.get("/jobs?from=2026-07-02&to=2026-07-01");
+    assertThat(backwards.statusCode()).isEqualTo(400);
+    assertThat(between(backwards.body(), "id=\"field-to\"", "</div>"))
+        .contains("value=\"2026-07-01\"", "before it starts");
+    assertThat(server.get("/jobs?from=soon&csv=jobs").body()).contains("is not a date");
+  }
+
+  @Test
+  void aMuteIsRefusedMadeEditedEndedAndRestored() throws Exception {
+    cli.load(job("one"));
+    TestServer server = serve();
+    assertThat(
+            panel(submit(server, "/alerts", "action=mute&subject=shop&days=1,5").body(), "mutes"))
+        .contains("value=\"shop\"", "Do you mean 1.5 or 15?");
+    submit(server, "/alerts", "action=mute&subject=shop&days=14+days");
+    String muted = panel(server.get("/alerts?id=shop").body(), "mutes");
+    assertThat(muted).contains("value=\"14\"");
+
+    String ended = submit(server, "/alerts", "action=unmute&subject=shop").body();
+    assertThat(ended).contains("Nothing is muted.").doesNotContain("Send a test");
+    submit(
+        server,
+        "/alerts",
+        "action=restore&subject=shop&until=" + between(ended, "name=\"until\" value=\"", "\""));
+    assertThat(server.get("/alerts").body()).contains("Until " + between(muted, "Until ", "<"));
+  }
+
+  @Test
   void aTypedNameStaysTextWhereverItsWorkloadIsShown() throws Exception {
     cli.load(job("one").labels("looker-context-history_slug=aa11"));
     cli.run(
@@ -195,7 +231,8 @@ class PageTemplatesTest extends ServerTestBase {
     }
     assertThat(server.get("/jobs/one").body())
         .contains("<dt>Person in Looker</dt><dd>lin@example.com");
-    submit(server, form, key + "&name=Margins&action=reset");
+    assertThat(submit(server, form, key + "&name=Margins&action=reset").body())
+        .contains("Undo", "name=\"owner\" value=\"Ops\"");
     assertThat(server.get(page).body()).contains("Sales cost $6.25").doesNotContain("Ops");
   }
 

@@ -66,11 +66,11 @@ class BadRequestsTest extends ServerTestBase {
 
     for (String path :
         List.of(
-            "/?from=soon",
+            "/?days=soon",
             "/jobs?sort=size",
             "/explore?page=0",
             "/?stack=day",
-            "/?from=2026-07-02&to=2026-07-01")) {
+            "/status?from=2026-07-02&to=2026-07-01")) {
       assertThat(server.get(path))
           .satisfies(
               page ->

@@ -39,7 +39,8 @@ class UnexaminedWorkTest extends RuleTestBase {
                     new RuleInputs(session, limits, ParsedQueries.Stored.NONE),
                     Set.of(),
                     id -> false,
-                    (failed, failure) -> fail(failure)))
+                    (failed, failure) -> fail(failure),
+                    share -> {}))
         .byRule()
         .get(0);
   }

@@ -189,7 +189,8 @@ class SavingsReviewerTest extends LedgerTestBase {
                     new RuleInputs(session, CostliestWork.Limits.USUAL, ParsedQueries.Stored.NONE),
                     SavingsRules.ALL,
                     List.of(),
-                    failure -> fail(failure)));
+                    failure -> fail(failure),
+                    share -> {}));
     CostData restarted = CostData.of(company.store, company.settings, Clock.systemUTC());
     RuleRun stored = restarted.read(session -> StoredReview.of(session).orElseThrow().run(session));
     assertThat(stored.whatIfs()).isNotEmpty();
