@@ -1,11 +1,10 @@
 import { drawCharts } from "./charts.js";
 import { suggestFilters } from "./filter.js";
-import { followProgress } from "./progress.js";
-import { acceptUploads } from "./upload.js";
+import { loadFragments } from "./fragments.js";
 import { enhanceFrame } from "./frame.js";
 import { enhancePrinting } from "./print.js";
-import { loadFragments } from "./fragments.js";
-
+import { followProgress } from "./progress.js";
+import { acceptUploads } from "./upload.js";
 
 function addCopyButtons() {
   for (const block of document.querySelectorAll(".copyable")) {

@@ -65,6 +65,10 @@ function send(form) {
       document.querySelector("#progress p")?.append(failure(request));
     }
   });
+  for (const field of form.querySelectorAll("[aria-invalid]")) {
+    field.removeAttribute("aria-invalid");
+    field.parentElement?.querySelector(".error")?.remove();
+  }
   stopPolling();
   request.open("POST", form.action);
   request.send(new FormData(form));

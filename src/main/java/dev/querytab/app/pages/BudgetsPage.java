@@ -9,6 +9,7 @@ import dev.querytab.alerting.detect.Budgets;
 import dev.querytab.analysis.spend.Spend;
 import dev.querytab.analysis.spend.SpendNotes;
 import dev.querytab.analysis.usage.CostData;
+import dev.querytab.analysis.usage.Coverage;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.app.output.DataTable.Display;
 import dev.querytab.config.AlertSettings;
@@ -32,6 +33,7 @@ import jakarta.ws.rs.core.Response;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -203,6 +205,11 @@ public final class BudgetsPage {
     if (statuses.isEmpty()) {
       return "There are no budgets yet.";
     }
+    if (troubled == 0) {
+      return unknown == 0
+          ? "No budget has run out, or is forecast to."
+          : "No budget is known to run out; for " + unknown + " there is too little data to tell.";
+    }
     String doubt = unknown == 0 ? "." : "; for " + unknown + " there is too little data to tell.";
     String count = troubled + " of " + Formats.count(statuses.size(), "budget");
     return count + (troubled == 1 ? " has" : " have") + " run out or will" + doubt;
@@ -281,7 +288,9 @@ public final class BudgetsPage {
     UnaryOperator<@Nullable Double> scaled = value -> value == null ? null : value * scale;
     List<Chart.Point> points = new ArrayList<>();
     for (var day : status.days()) {
-      Double used = scaled.apply(day.used());
+      // Before the first day with data, the use is unknown and not zero.
+      boolean unknown = day.extent() == Coverage.Extent.MISSING && Objects.equals(day.used(), 0.0);
+      Double used = unknown ? null : scaled.apply(day.used());
       Double forecast = scaled.apply(day.forecast());
       points.add(Chart.Point.of(day.day(), day.extent(), used, forecast, day.plan() * scale));
     }

@@ -1,5 +1,7 @@
 package dev.querytab.app.pages;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.querytab.analysis.usage.CostData;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.app.auth.Authenticator;

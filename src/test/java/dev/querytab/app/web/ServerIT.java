@@ -69,7 +69,7 @@ class ServerIT extends CliTestBase {
       try (RunningServer server =
           serve("--project", "shop", "--only-my-jobs", "--config", config)) {
         assertThat(awaitPage(server, "/", "A dry run puts that at"))
-            .contains("No jobs have been collected yet");
+            .contains("Your first jobs are on their way");
         seen.countDown();
         assertThat(awaitPage(server, "/status", "ALTER PROJECT `shop`"))
             .contains("&lt;b&gt;shop")
@@ -93,7 +93,7 @@ class ServerIT extends CliTestBase {
     JsonNode daysInAuckland;
     try (RunningServer server = serve()) {
       assertThat(server.get("/").body())
-          .contains("There are no jobs to show yet", "serve --project");
+          .contains("Import an export", "serve --project");
       cli.load(job("a"));
       assertThat(server.get("/").body()).contains("$6.25");
       cli.load(job("b"));
