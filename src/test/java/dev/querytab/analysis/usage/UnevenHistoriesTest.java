@@ -113,7 +113,7 @@ class UnevenHistoriesTest extends CliTestBase {
     // Ten days are known, and all thirty are forecast.
     assertThat(words(week.stats().get(1))).startsWith("≈ $188");
     assertThat(budget("2026-06-25"))
-        .contains("$62.50 of", "at least", "14 jobs that may belong to it", "about $188");
+        .contains("$62.50 of", "may be more", "14 jobs that may belong to it", "about $188");
   }
 
   @Test

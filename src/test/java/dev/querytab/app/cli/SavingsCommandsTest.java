@@ -88,7 +88,7 @@ class SavingsCommandsTest extends CliTestBase {
     cli.run("import", month());
     cli.run("report", "--out", "week.html");
     assertThat(Files.readString(home.resolve("week.html")))
-        .contains("What to change", "keeps failing", "$62.50 a month");
+        .contains("Potential monthly savings", "keeps failing", "$62.50 a month");
   }
 
   @Test

@@ -213,7 +213,7 @@ class WorkloadPagesTest {
     WorkloadView page =
         TestPages.open(cli, "", request -> WorkloadPage.of(request, "Airflow: old_load"), PERIOD);
     assertThat(page.headline())
-        .endsWith("has no runs in this period, after $62.50 in the one before.");
+        .endsWith("has no runs in this period, after $62.50 in the period before.");
     assertThat(page.byline()).contains(new Page.Fact("Last run", "5 Jul 2026", null));
     assertThat(column(page, "chart", "time")).hasSize(10);
   }

@@ -27,7 +27,7 @@ class NoGuardRailTest extends RuleTestBase {
         .contains(
             "Query usage per day: 3 TiB\nQuery usage per day per user: 2 TiB\n",
             "maximum_bytes_billed to 2199023255552");
-    assertThat(finding.arithmetic().get(0)).contains("90th-percentile day");
+    assertThat(finding.arithmetic().get(0)).contains("90th percentile of daily use");
     // That day had 11.5 TiB, 11 of them Ada's.
     assertThat(String.join("\n", finding.evidence()))
         .contains(
