@@ -82,7 +82,8 @@ public final class CachePage {
 
   private static Grid by(
       PageRequest request, CacheAnalysis analysis, String id, Dimension dimension) {
-    return new GridBuilder<>(analysis.by(dimension, request.limit(id, ROWS)))
+    GridState state = request.paged(id, ROWS);
+    return new GridBuilder<>(analysis.by(dimension, state.needed()))
         .csvOnly("key", CacheReport.Line::key)
         .text("name", dimension.title(), CacheReport.Line::name)
         .link(line -> request.url().and(dimension, line.key()))
@@ -97,7 +98,7 @@ public final class CachePage {
         .minor()
         .share("hit_rate", "Hit rate", CacheReport.Line::hitRate)
         .money("cost", "Repeats cost", CacheReport.Line::repeatedCost)
-        .build(request, id);
+        .buildPaged(request, state);
   }
 
   private static String reason(CacheMissReason reason, @Nullable String culprit) {

@@ -1,7 +1,6 @@
 package dev.querytab.app.pages;
 
 import com.google.common.base.Ascii;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.querytab.analysis.explain.GroupedSpend;
 import dev.querytab.analysis.explain.GroupedSpend.Row;
@@ -84,12 +83,13 @@ public final class ExplorePage {
       return new ExploreView(
           Page.Header.dated("", List.of(), List.of()), "", List.of(), null, "", grid);
     }
+    boolean costliestFirst =
+        sort == Sort.COST && !ascending && state.skipped() == 0 && state.search().isEmpty();
+    SpendChart chart = chart(request, dimensions, costliestFirst ? rows.list() : List.of());
     List<String> notes = new ArrayList<>();
     dimensions.stream()
         .filter(dimension -> dimension.kind() == Kind.LABEL || dimension.kind() == Kind.TEAM)
         .forEach(dimension -> notes.addAll(SpendNotes.of(spend, spend.by(dimension, 2))));
-    boolean costliestFirst =
-        sort == Sort.COST && !ascending && state.skipped() == 0 && state.search().isEmpty();
     String intro = intro(grouped, comparison, notes);
     return new ExploreView(
         Page.Header.dated(
@@ -99,7 +99,7 @@ public final class ExplorePage {
         "Spend by "
             + dimensions.stream().map(ExplorePage::inSentence).collect(Collectors.joining(" and ")),
         List.of(menu(request, dimensions, 0), menu(request, dimensions, 1)),
-        chart(request, dimensions, costliestFirst ? rows.list() : List.of()),
+        chart,
         intro,
         grid);
   }
@@ -110,7 +110,7 @@ public final class ExplorePage {
     Dimension by =
         url.option("by").filter("label"::equals).isPresent()
             ? Dimension.label(
-                Iterables.getFirst(request.session().storedValues().labelKeys(), "team"))
+                request.session().storedValues().labelKeys().stream().findFirst().orElse("team"))
             : url.dimension("by", Kind.USER.dimension());
     return Stream.of(by, url.dimension("then", by)).distinct().toList();
   }

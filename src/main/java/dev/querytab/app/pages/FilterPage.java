@@ -2,7 +2,6 @@ package dev.querytab.app.pages;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.querytab.analysis.explain.GroupedSpend;
 import dev.querytab.model.facts.Accounts;
@@ -50,7 +49,9 @@ public final class FilterPage {
     /** Offers only these kinds of dimension, or all if there are none. */
     static Picker of(PageRequest request, List<Kind> only) {
       Dimension dimension =
-          request.url().dimension(DIMENSION, Iterables.getFirst(only, Kind.USER).dimension());
+          request
+              .url()
+              .dimension(DIMENSION, (only.isEmpty() ? Kind.USER : only.get(0)).dimension());
       PageUrl page = filteredPage(request.url());
       List<Page.Field> fields = new ArrayList<>(page.fields());
       fields.add(new Page.Field(PAGE, page.path()));
@@ -114,13 +115,14 @@ public final class FilterPage {
     String period = Formats.period(request.period());
     String note =
         count > SUGGESTIONS
-            ? "The %s costliest of %s, by compute in %s."
+            ? "The %s costliest of %s. Compute, %s."
                 .formatted(SUGGESTIONS, Formats.count(count), period)
-            : count == 0 ? "No job of " + period + " matches." : "Compute cost in " + period + ".";
+            : count == 0 ? "No job of " + period + " matches." : "Compute, " + period + ".";
     if (count == 0 && !form.text().isEmpty()) {
       asTyped(page, form).ifPresent(suggestions::add);
     }
-    return new FilterView(Page.Header.of("Add a filter"), suggestions, note, page.href());
+    return new FilterView(
+        Page.Header.of("Choose a value to filter by"), suggestions, note, page.href());
   }
 
   /** For a value that only other periods have. */

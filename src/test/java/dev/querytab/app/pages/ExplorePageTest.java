@@ -198,13 +198,13 @@ class ExplorePageTest {
           List<Integer> read = IntStream.rangeClosed(1, 25).limit(state.needed()).boxed().toList();
           return new GridBuilder<>(read)
               .text("name", "Name", number -> "row " + number)
-              .count("size", "Size", number -> number == 24 ? null : (Object) number.longValue())
+              .count("size", "Size", number -> number == 24 ? null : number)
               .buildPaged(request, state);
         };
     assertThat(TestPages.open(cli, "", numbers, "n.page=2").pager().place()).isEqualTo("11–20");
     Grid sorted = TestPages.open(cli, "", numbers, "n.sort=size&n.find=row 2");
-    assertThat(sorted.data().json().findValuesAsText("size"))
-        .containsExactly("25", "23", "22", "21", "20", "2", "null");
+    assertThat(sorted.data().json().findValuesAsText("name"))
+        .containsExactly("row 25", "row 23", "row 22", "row 21", "row 20", "row 2", "row 24");
     assertThat(sorted.headings().get(1).href()).contains("n.order=ascending");
   }
 
@@ -230,7 +230,7 @@ class ExplorePageTest {
   }
 
   @Test
-  void aViewKeepsItsNameAndStaysOnThisSite() {
+  void aViewKeepsItsNameStaysOnThisSiteAndIsInBackups() {
     SavedView view = new SavedView("Growth", "/explore?by=user&label:team=growth");
     try (Store store = Store.open(cli.data())) {
       SavedViews.save(store, view);
@@ -239,6 +239,12 @@ class ExplorePageTest {
       assertThatThrownBy(() -> SavedViews.save(store, new SavedView("Away", "//example.com")))
           .hasMessageContaining("Only a page");
     }
+    cli.run("backup", "--out", "kept.duckdb");
+    try (Store store = Store.open(cli.data())) {
+      SavedViews.delete(store, "Growth");
+    }
+    assertThat(TestPages.open(cli, "", SavedViewsPage::of, "").views()).isEmpty();
+    cli.run("restore", "kept.duckdb", "--replace");
     assertThat(TestPages.open(cli, "", SavedViewsPage::of, "").views()).containsExactly(view);
   }
 }

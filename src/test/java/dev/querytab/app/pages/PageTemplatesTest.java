@@ -87,6 +87,31 @@ class PageTemplatesTest extends ServerTestBase {
   }
 
   @Test
+  void aShortcutToExploreKeepsItsParameters() throws Exception {
+    TestServer server = serve();
+    assertThat(server.get("/users?days=7&csv=rows").headers().firstValue("Location"))
+        .hasValue("/explore?by=user&days=7&csv=rows");
+    assertThat(server.get("/queries?by=tool").headers().firstValue("Location"))
+        .hasValue("/explore?by=tool");
+  }
+
+  @Test
+  void aSavedViewIsListedAsTextAndItsDeletionCanBeUndone() throws Exception {
+    cli.load(job("one"));
+    TestServer server = serve();
+    String form = "/views?address=/jobs";
+    String view = "name=%3Cb%3E&address=/jobs&action=";
+    String link = ">&lt;b&gt;</a>";
+    assertThat(server.get("/explore").body()).doesNotContain(link);
+    assertThat(submit(server, form, view + "save").headers().firstValue("Location"))
+        .hasValue("/jobs");
+    assertThat(server.get("/explore").body()).contains(link);
+    assertThat(submit(server, form, view + "delete").body()).contains("Undo").doesNotContain(link);
+    submit(server, form, view + "restore");
+    assertThat(server.get("/explore").body()).contains(link);
+  }
+
+  @Test
   void aCachedPageFollowsReplacedSettings() throws Exception {
     cli.load(job("one"));
     TestServer server = serve();
