@@ -372,4 +372,6 @@ export function drawCharts() {
     }
   }
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", drawAll);
+  // Paper has its own width and colours.
+  matchMedia("print").addEventListener("change", drawAll);
 }

@@ -2,7 +2,6 @@ import { drawCharts } from "./charts.js";
 import { suggestFilters } from "./filter.js";
 import { loadFragments } from "./fragments.js";
 import { enhanceFrame } from "./frame.js";
-import { enhancePrinting } from "./print.js";
 import { followProgress } from "./progress.js";
 import { acceptUploads } from "./upload.js";
 
@@ -19,6 +18,15 @@ function addCopyButtons() {
   }
 }
 
+function offerPrinting() {
+  /** @type {HTMLButtonElement | null} */
+  const button = document.querySelector("button.print");
+  if (button) {
+    button.hidden = false;
+    button.addEventListener("click", () => window.print());
+  }
+}
+
 /** A picture that is wider than the screen starts at what the page is about. */
 function centerLineage() {
   const picture = document.querySelector(".lineage");
@@ -30,7 +38,7 @@ function centerLineage() {
 }
 
 enhanceFrame();
-enhancePrinting();
+offerPrinting();
 loadFragments();
 drawCharts();
 suggestFilters();

@@ -139,10 +139,10 @@ public final class BillHistory {
   }
 
   private Storage storage(Filter month) {
-    BigDecimal cost = storageCosts.accrued(month, month.period().to());
-    return cost == null
-        ? Storage.UNKNOWN
-        : new Storage(cost, storageCosts.isEstimated(month), storageCosts.unpriced(month));
+    return storageCosts
+        .total(month)
+        .map(total -> new Storage(total.cost(), total.estimated(), storageCosts.unpriced(month)))
+        .orElse(Storage.UNKNOWN);
   }
 
   private Map<YearMonth, Map<Optional<String>, Totals>> teams() {

@@ -59,7 +59,8 @@ public record Reconciliation(
     BigDecimal over = cents(Amounts.sum(amounts, BigDecimal.ZERO::max));
     BigDecimal under = cents(Amounts.sum(amounts, BigDecimal.ZERO::min));
     if (over.signum() != 0 && under.signum() != 0) {
-      return formats.signedMoney(over) + " and " + formats.signedMoney(under) + " are unexplained";
+      return "%s above ours and %s below are unexplained"
+          .formatted(formats.money(over), formats.money(under.negate()));
     }
     BigDecimal either = over.subtract(under);
     return (either.signum() == 0 ? "nothing" : formats.money(either)) + " is unexplained";

@@ -97,12 +97,6 @@ public final class StorageCosts {
     return cost(filter, day, day);
   }
 
-  /** Whether any of the cost of the filter's days is not from Google's record of that day. */
-  public boolean isEstimated(Filter filter) {
-    return passing(filter, filter.period().days()).stream()
-        .anyMatch(charge -> charge.monthly() != null && charge.source() != Source.USAGE);
-  }
-
   /** How many datasets are not wholly in the cost of the filter's days. */
   public long unpriced(Filter filter) {
     if (passing(filter, filter.period().days()).stream().allMatch(it -> it.monthly() != null)) {

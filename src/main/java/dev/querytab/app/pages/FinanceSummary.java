@@ -60,7 +60,10 @@ final class FinanceSummary {
     return "%s cost %s in %s%s.".formatted(what, cost, month, ending)
         + (over == 0
             ? ""
-            : " " + Formats.count(over, "budget") + (over == 1 ? " was" : " were") + " exceeded.");
+            : " "
+                + Formats.count(over, "budget").replace(' ', '\u00a0')
+                + (over == 1 ? " was" : " were")
+                + " exceeded.");
   }
 
   private String difference(BigDecimal change) {

@@ -74,9 +74,15 @@ public record ProjectionPanel(
   }
 
   private static double parse(String typed) {
-    double growth = TypedNumbers.percent(typed).movePointLeft(2).doubleValue();
+    String expected = "Type a percentage from -50% to 50%, such as 2.5%";
+    double growth;
+    try {
+      growth = TypedNumbers.percent(typed).movePointLeft(2).doubleValue();
+    } catch (InputException e) {
+      throw new InputException(expected, e);
+    }
     if (Math.abs(growth) > MAX_GROWTH) {
-      throw new InputException("Give a growth from -50% to 50% a month");
+      throw new InputException(expected);
     }
     return growth;
   }

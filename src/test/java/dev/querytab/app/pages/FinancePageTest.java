@@ -7,13 +7,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.querytab.Bills;
 import dev.querytab.Fixtures;
+import dev.querytab.analysis.explain.Bill;
 import dev.querytab.analysis.finance.BillHistory;
 import dev.querytab.analysis.finance.MonthlyBill;
 import dev.querytab.analysis.showback.MonthlyStatement;
 import dev.querytab.analysis.showback.Showback;
+import dev.querytab.analysis.spend.Spend;
 import dev.querytab.app.cli.Cli;
 import dev.querytab.app.pages.FinancePage.FinanceView;
+import dev.querytab.model.filter.Filter;
 import dev.querytab.model.format.Formats;
+import dev.querytab.model.time.Months;
 import dev.querytab.store.EmptyStore;
 import java.nio.file.Path;
 import java.time.YearMonth;
@@ -112,13 +116,13 @@ class FinancePageTest {
     assertThat(column(page, "bill", "change").subList(2, 13)).containsOnly("null");
     assertThat(column(page, "bill", "invoice")).startsWith("7", "9E+1", "null");
     assertThat(column(page, "bill", "invoice_complete")).startsWith("false", "false", "null");
-    assertThat(cli.json("invoice", "--month", "2026-06").at("/total/google").asText())
+    assertThat(cli.json("invoice", "--month", "2026-06").findValue("total").get("google").asText())
         .isEqualTo("90");
     assertThat(page.notes().get(0)).contains("filters do not apply");
   }
 
   @Test
-  void everyMonthAndTeamIsAsInShowback() {
+  void everyMonthAndTeamIsAsInShowbackAndTheOverview() {
     TestPages.open(
         cli,
         CONFIG,
@@ -130,6 +134,13 @@ class FinancePageTest {
             assertThat(cents.money(bill.total(), bill.estimated()))
                 .as(bill.month().toString())
                 .isEqualTo(cents.money(statement.total().cost(), statement.total().estimated()));
+            if (bill.compute().cost() != null) {
+              Spend spend =
+                  new Spend(
+                      request.session(),
+                      Filter.all(Months.period(bill.month(), bill.period().zone())));
+              assertThat(Bill.of(spend).total()).isEqualByComparingTo(bill.total());
+            }
             bill.teams()
                 .forEach(
                     (key, totals) ->
@@ -166,7 +177,7 @@ class FinancePageTest {
   void budgetsAreSetAgainstTheMonth() {
     FinanceView june = open("month=2026-06");
 
-    assertThat(june.headline()).endsWith("2 budgets were exceeded.");
+    assertThat(june.headline()).endsWith("2\u00a0budgets were exceeded.");
     assertThat(cells(june.budgets(), 4))
         .containsExactly("$20.00 over", "$14.00 under", "$6.00 over", "$64.00 under");
     Grid teams = june.teams().grid();
@@ -224,7 +235,7 @@ class FinancePageTest {
     assertThat(column(open("growth=10 %"), "projection", "expected")).startsWith("129.25");
     assertThat(column(open("growth=-2"), "projection", "expected")).startsWith("115.15");
     ProjectionPanel slip = open("growth=fast").projection();
-    assertThat(slip.form().error("growth")).contains("not a number");
+    assertThat(slip.form().error("growth")).contains("a percentage");
     assertThat(slip.form().value("growth")).isEqualTo("fast");
     assertThat(slip.sentence()).endsWith("range unknown.");
   }
