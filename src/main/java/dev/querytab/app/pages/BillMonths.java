@@ -2,7 +2,6 @@ package dev.querytab.app.pages;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.Strings;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.querytab.analysis.finance.MonthlyBill;
 import dev.querytab.analysis.invoice.MonthAmount;
@@ -100,7 +99,8 @@ final class BillMonths {
                       ? null
                       : request.to("/invoice").with("month", bill.month()));
     }
-    return grid.downloadAs("bill to " + Iterables.getLast(history).month()).build(request, "bill");
+    return grid.downloadAs("bill to " + history.get(history.size() - 1).month())
+        .build(request, "bill");
   }
 
   static boolean streams(List<MonthlyBill> history) {

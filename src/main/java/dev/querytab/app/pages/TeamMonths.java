@@ -2,7 +2,6 @@ package dev.querytab.app.pages;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.Strings;
-import com.google.common.collect.Iterables;
 import dev.querytab.analysis.finance.BudgetUse;
 import dev.querytab.analysis.finance.MonthlyBill;
 import dev.querytab.analysis.spend.Amounts;
@@ -84,14 +83,14 @@ public record TeamMonths(Grid grid, String legend) {
                 ? ""
                 : " * Incomplete; a dash is unknown.");
     return new TeamMonths(
-        grid.downloadAs("teams to " + Iterables.getLast(history).month())
+        grid.downloadAs("teams to " + history.get(history.size() - 1).month())
             .build(request, "team-months"),
         legend);
   }
 
   private static List<Row> rows(
       PageRequest request, List<MonthlyBill> months, List<Budget> budgets) {
-    MonthlyBill now = Iterables.getLast(months);
+    MonthlyBill now = months.get(months.size() - 1);
     List<Row> teams =
         months.stream()
             .flatMap(bill -> bill.teams().keySet().stream())
