@@ -75,10 +75,9 @@ public record PricingAdvice(WhatIf whatIf) {
     BigDecimal now = requireNonNull(currentCost());
     return saving.compareTo(now.subtract(cost(option))) == 0
         ? null
-        : "Findings without an estimate may remove up to %s a month of the work, and without it %s saves %s."
+        : "Findings without an estimate may remove up to %s a month of the work, and then the switch saves %s."
             .formatted(
                 formats.money(now.subtract(cost(whatIf.optionsAfterMostFixes().get(0)))),
-                option.name(),
                 saving.signum() > 0 ? formats.money(saving) : "nothing");
   }
 

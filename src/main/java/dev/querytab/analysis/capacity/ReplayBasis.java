@@ -54,7 +54,7 @@ public record ReplayBasis(
         "Each maximum is the lowest at which work waits a mean of no more than a tenth of its run, and never over ten minutes. Google's autoscaler often takes more than is needed, and the same query uses different slot time on a reservation.");
     if (fixes.any()) {
       notes.add(
-          "The cost once fixed assumes that each open finding cuts its queries' bytes and slot time alike, and that freed slots are given up.");
+          "The cost after other fixes assumes that each open finding cuts its queries' bytes and slot time alike, and that freed slots are given up.");
     }
     addPaymentNotes(spend, current, notes);
     addJobNotes(work, notes);

@@ -257,7 +257,7 @@ public final class Causes {
   private Cause workload(String key, Cause.Kind kind, BigDecimal amount) {
     List<WorkCell> own = cells.stream().filter(cell -> key.equals(cell.workload)).toList();
     boolean isPart = Amounts.sum(own, cell -> cell.delta).compareTo(amount) != 0;
-    String detail = (isPart ? ", as part of " : ": ") + teller.costs(own) + ".";
+    String detail = ": " + teller.costs(own) + (isPart ? ", from all causes." : ".");
     return new Cause(
         WORKLOAD,
         key,

@@ -82,13 +82,16 @@ final class QueryCauses {
     BigDecimal is = session.pricing().money(runs.now().units());
     Formats formats = session.settings().formats().apart(is, was);
     String detail =
-        ": %s for %s, against %s."
+        ": %s for %s, %s."
             .formatted(
                 formats.money(is),
                 Formats.count(runs.now().count(), "job"),
                 runs.before().count() == 0
-                    ? "none before"
-                    : formats.money(was) + " for " + Formats.count(runs.before().count()));
+                    ? "up from 0"
+                    : "against "
+                        + formats.money(was)
+                        + " for "
+                        + Formats.count(runs.before().count()));
     boolean before = edit != null && edit.before().fingerprints().contains(runs.fingerprint());
     boolean since = edit != null && edit.after().fingerprints().contains(runs.fingerprint());
     String version = before == since ? "" : before ? ", before the edit" : ", since the edit";

@@ -12,7 +12,7 @@ public enum DifferenceReason {
   NOT_ON_INVOICE(
       "Projects not on this invoice",
       "We collect them, and the export does not name them. They may be on another billing account."),
-  NOT_COLLECTED("Days we lack", "Days that we have not collected, or only in part."),
+  NOT_COLLECTED("Days not collected", "Days that we have not collected, or only in part."),
   STILL_ARRIVING(
       "Days the export lacks",
       "Days that Google is still exporting, or that the export does not cover."),

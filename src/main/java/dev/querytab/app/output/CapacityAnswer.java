@@ -55,7 +55,7 @@ public final class CapacityAnswer {
             .add("monthly_cost", "A month", Display.MONEY, line -> line.option().monthlyCost())
             .add(
                 "monthly_cost_once_fixed",
-                whatIfs.stream().anyMatch(WhatIf::hasFixes) ? "Once fixed" : null,
+                whatIfs.stream().anyMatch(WhatIf::hasFixes) ? "After other fixes" : null,
                 Display.MONEY,
                 line -> line.option().costAfterFixes())
             .add(

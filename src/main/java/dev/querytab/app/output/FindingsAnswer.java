@@ -94,18 +94,18 @@ public final class FindingsAnswer {
     DataTable table = LEDGER.from(savings.ledger());
     ObjectNode json = Json.object().put("currency", formats.currency());
     json.set("promised", Json.value(savings.promised()));
-    json.set("monthly_saving", Json.value(savings.realised()));
-    json.set("saved_so_far", Json.value(savings.savedSoFar()));
+    json.set("monthly_saving", Json.value(savings.monthlySavings()));
+    json.set("saved_so_far", Json.value(savings.totalSaved()));
     json.set("rows", table.json());
     return new Answer(
-        savings.realised() == null
+        savings.monthlySavings() == null
             ? savings.hasReview()
                 ? "No saving has been measured yet."
                 : "What was saved is not known yet. " + savings.pending()
             : "Fixes save "
-                + formats.money(savings.realised())
+                + formats.money(savings.monthlySavings())
                 + " a month, and have saved "
-                + formats.money(savings.savedSoFar())
+                + formats.money(savings.totalSaved())
                 + " so far.",
         json,
         table,

@@ -125,7 +125,7 @@ public record WorkloadAnswer(
         new Spend(session(), comparison.now().filter().and(new Condition(WORKLOAD, details.key())));
     List<String> notes = new ArrayList<>(WorkloadsAnswer.notes(comparison, SpendNotes.all(own)));
     notes.addAll(upstream.notes());
-    return new Answer(headline(), json, table, notes);
+    return new Answer(headline(formats()), json, table, notes);
   }
 
   /** For a terminal: what the JSON has, and the headline and the table do not. */
@@ -142,13 +142,14 @@ public record WorkloadAnswer(
     info.facts().forEach(fact -> facts.add(fact.label() + ": " + fact.value()));
     Optional.ofNullable(info.url()).ifPresent(url -> facts.add("Link: " + url));
     environments.forEach(
-        (environment, tally) -> facts.add(environment.title() + ": " + costInRuns(tally)));
+        (environment, tally) ->
+            facts.add(environment.title() + ": " + costInRuns(tally, formats())));
     facts.add("Upstream: " + upstreamCost.get().describe(formats(), ""));
     return facts;
   }
 
   /** What it cost, and an edit or else its trend. */
-  public String headline() {
+  public String headline(Formats formats) {
     BigDecimal cost = row.cost();
     if (cost == null) {
       return "The cost of " + row.name() + " is unknown.";
@@ -159,10 +160,10 @@ public record WorkloadAnswer(
           + " has no runs in this period"
           + (before.signum() == 0
               ? "."
-              : ", after " + formats().money(before) + " in the period before.");
+              : ", after " + formats.money(before) + " in the period before.");
     }
-    String spent = row.name() + " cost " + costInRuns(row.tally());
-    String edit = latestEdit();
+    String spent = row.name() + " cost " + costInRuns(row.tally(), formats);
+    String edit = latestEdit(formats);
     if (edit != null) {
       return spent + ". " + edit;
     }
@@ -179,7 +180,7 @@ public record WorkloadAnswer(
   }
 
   /** On the last edit in either period that mattered, or else the last; null if there is none. */
-  private @Nullable String latestEdit() {
+  private @Nullable String latestEdit(Formats formats) {
     List<Version> all = Stream.concat(earlierVersions.stream(), versions.stream()).toList();
     String sentence = null;
     boolean anyMattered = false;
@@ -197,17 +198,17 @@ public record WorkloadAnswer(
         sentence =
             "Edited on "
                 + Formats.day(period().dayOf(after.firstSeen()))
-                + (was == null || is == null ? "." : perRun(was, is));
+                + (was == null || is == null ? "." : perRun(was, is, formats));
       }
     }
     return sentence;
   }
 
-  private String costInRuns(RunTotals tally) {
+  private String costInRuns(RunTotals tally, Formats formats) {
     Totals totals = tally.totals();
     Long runs = tally.runs();
     return (totals.cost() != null && totals.unpricedJobs() * 100 > totals.jobs() ? "at least " : "")
-        + formats().money(totals.cost(), totals.estimated())
+        + formats.money(totals.cost(), totals.estimated())
         + (runs == null || runs == 0 ? "" : " in " + Formats.count(runs, "run"));
   }
 
@@ -219,13 +220,13 @@ public record WorkloadAnswer(
     return comparison.now().filter().period();
   }
 
-  private String perRun(BigDecimal was, BigDecimal is) {
-String before = formats().apart(was, is).unitMoney(was);
-String after = formats().apart(was, is).unitMoney(is);
-return (before.equals(after) ? ": still " : ": " + before + " to ") + after + " a run.";
-}
+  private static String perRun(BigDecimal was, BigDecimal is, Formats formats) {
+    String before = formats.apart(was, is).unitMoney(was);
+    String after = formats.apart(was, is).unitMoney(is);
+    return (before.equals(after) ? ": still " : ": " + before + " to ") + after + " a run.";
+  }
 
-private Formats formats() {
-    return session().settings().formats();
+  private Formats formats() {
+    return session().settings().formats().exact();
   }
 }

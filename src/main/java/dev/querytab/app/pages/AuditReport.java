@@ -91,17 +91,19 @@ public record AuditReport(
         anyJobs ? Formats.period(request.period()) : "Storage only",
         List.of(
             new Page.Stat(
-                "Compute",
-                request.cost(request.spend().total()),
-                anyJobs
-                    ? Formats.count(request.spend().total().jobs(), "job")
-                    : "no jobs were exported"),
+                    "Compute",
+                    request.cost(request.spend().total()),
+                    anyJobs
+                        ? Formats.count(request.spend().total().jobs(), "job")
+                        : "no jobs were exported")
+                .exactly(request.spend().total().cost(), request.formats()),
             new Page.Stat(
-                "Storage",
-                formats.money(storage.cost()),
-                storage.datasets().isEmpty() ? "no table sizes were exported" : "a month"),
-            new Page.Stat(
-                "Potential savings", request.estimate(savings.total(findings)), "a month"),
+                    "Storage",
+                    formats.money(storage.cost()),
+                    storage.datasets().isEmpty() ? "no table sizes were exported" : "a month")
+                .exactly(storage.cost(), formats),
+            new Page.Stat("Potential savings", request.estimate(savings.total(findings)), "a month")
+                .exactly(savings.total(findings), request.formats()),
             SpendStats.hitRate(request)),
         notes,
         anyJobs

@@ -48,13 +48,15 @@ public final class CachePage {
                         + " of "
                         + Formats.count(report.queries(), "successful SELECT")),
             new Page.Stat(
-                "Saved by hits",
-                formats.money(report.saved(), true),
-                "each valued at its query's mean miss"),
+                    "Saved by hits",
+                    formats.money(report.saved(), true),
+                    "at each query's average cost without the cache")
+                .exactly(report.saved(), formats),
             new Page.Stat(
-                "Repeated misses",
-                formats.money(report.repeatedCost()),
-                "queries that had run before, with the same values or the same hour"));
+                    "Repeated misses",
+                    formats.money(report.repeatedCost()),
+                    "queries that had run before, with the same values or the same hour")
+                .exactly(report.repeatedCost(), formats));
     String headline =
         report.repeatedCost() == null
             ? "What the cache missed could not be checked."
@@ -97,7 +99,7 @@ public final class CachePage {
         .count("queries", "SELECTs", CacheReport.Line::queries)
         .minor()
         .share("hit_rate", "Hit rate", CacheReport.Line::hitRate)
-        .money("cost", "Repeats cost", CacheReport.Line::repeatedCost)
+        .money("cost", "Cost of repeats", CacheReport.Line::repeatedCost)
         .buildPaged(request, state);
   }
 

@@ -136,7 +136,11 @@ public record Chart(String json, Grid grid) {
             .style("time");
     for (int index = 0; index < series.size(); index++) {
       int column = index;
-      grid.add(series.get(index), series.get(index), type, point -> point.values().get(column));
+      grid.add(
+          series.get(index),
+          Accounts.shorten(series.get(index)),
+          type,
+          point -> point.values().get(column));
     }
     if (points.stream().anyMatch(point -> point.mark() != null)) {
       grid.text("event", "Event", Point::mark);

@@ -64,7 +64,7 @@ final class FindingPage {
   }
 
   /** The form is empty unless it was just refused. */
-static FindingView of(PageRequest request, String given, Form sent) {
+  static FindingView of(PageRequest request, String given, Form sent) {
     SavingsReport savings = SavingsReport.of(request.session());
     String id = savings.log().presentId(given);
     FindingLog.Entry entry = savings.log().entries().get(id);
@@ -134,13 +134,17 @@ static FindingView of(PageRequest request, String given, Form sent) {
   private static List<Page.Stat> stats(PageRequest request, Finding finding) {
     return List.of(
         new Page.Stat(
-            "Saves",
-            finding.saving() == null ? "-" : request.estimate(finding.saving()),
-            finding.saving() == null ? "no estimate" : "a month"),
+                "Saves",
+                finding.saving() == null ? "-" : request.estimate(finding.saving()),
+                finding.saving() == null ? "no estimate" : "a month")
+            .exactly(finding.saving(), request.formats()),
         new Page.Stat(
-            "At stake",
-            finding.atStake() == null ? "-" : request.formats().money(finding.atStake()),
-            finding.atStake() == null ? "no dollar figure" : "the month's spend that it touches"));
+                "At stake",
+                finding.atStake() == null ? "-" : request.formats().money(finding.atStake()),
+                finding.atStake() == null
+                    ? "no dollar figure"
+                    : "the month's spend that it touches")
+            .exactly(finding.atStake(), request.formats()));
   }
 
   private static Details details(PageRequest request, Finding finding, @Nullable String overlap) {

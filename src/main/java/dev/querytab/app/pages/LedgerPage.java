@@ -48,7 +48,7 @@ public final class LedgerPage {
   }
 
   private static String headline(PageRequest request, SavingsReport savings) {
-    BigDecimal monthly = savings.realised();
+    BigDecimal monthly = savings.monthlySavings();
     String state =
         monthly == null
             ? (savings.ledger().isEmpty()
@@ -64,24 +64,24 @@ public final class LedgerPage {
 
   static Page.Stat monthlySavings(PageRequest request, SavingsReport savings) {
     Formats formats = request.formats();
-    if (savings.realised() == null) {
+    if (savings.monthlySavings() == null) {
       return new Page.Stat("Monthly savings", "-", "no fix is measured yet");
     }
     return new Page.Stat(
             "Monthly savings",
-            formats.money(savings.realised()),
+            formats.money(savings.monthlySavings()),
             savings.promised() == null
                 ? "measured"
                 : "measured, against " + formats.money(savings.promised()) + " promised")
-        .exactly(savings.realised(), formats);
+        .exactly(savings.monthlySavings(), formats);
   }
 
   static Page.Stat totalSaved(PageRequest request, SavingsReport savings) {
     return new Page.Stat(
             "Total saved",
-            savings.savedSoFar() == null ? "-" : request.formats().money(savings.savedSoFar()),
+            savings.totalSaved() == null ? "-" : request.formats().money(savings.totalSaved()),
             "by the last year's fixes")
-        .exactly(savings.savedSoFar(), request.formats());
+        .exactly(savings.totalSaved(), request.formats());
   }
 
   static Grid grid(PageRequest request, List<LedgerLine> lines) {

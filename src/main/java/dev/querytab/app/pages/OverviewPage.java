@@ -232,9 +232,10 @@ public final class OverviewPage {
     } else {
       stat =
           new Page.Stat(
-              "Forecast for " + name,
-              request.estimate(forecast.expected()),
-              soFar + "; " + forecast.range(formats) + gaps);
+                  "Forecast for " + name,
+                  request.estimate(forecast.expected()),
+                  soFar + "; " + forecast.range(formats) + gaps)
+              .exactly(forecast.expected(), request.formats());
     }
     return stat.linking(
         request

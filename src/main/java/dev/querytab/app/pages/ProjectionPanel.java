@@ -58,7 +58,8 @@ public record ProjectionPanel(
     String total = formats.money(projection.total().expected());
     String range = range(projection.total(), formats);
     return new ProjectionPanel(
-        new Page.Stat(LABEL, formats.money(projection.total().expected(), true), range),
+        new Page.Stat(LABEL, formats.money(projection.total().expected(), true), range)
+            .exactly(projection.total().expected(), formats),
         "%s to %s: about %s%s, %s."
             .formatted(
                 Months.name(projection.months().firstKey()),

@@ -56,11 +56,12 @@ public record SavingsMade(Page.Stat stat, String summary, Grid grid) {
             .build(request, "savings");
     return new SavingsMade(
         new Page.Stat(
-            "Monthly savings",
-            made.isEmpty() ? "None yet" : formats.money(monthly),
-            made.isEmpty()
-                ? later.isEmpty() ? "no fix is recorded" : fixes(later) + " made since"
-                : "from " + fixes(made)),
+                "Monthly savings",
+                made.isEmpty() ? "None yet" : formats.money(monthly),
+                made.isEmpty()
+                    ? later.isEmpty() ? "no fix is recorded" : fixes(later) + " made since"
+                    : "from " + fixes(made))
+            .exactly(monthly, formats),
         summary + (later.isEmpty() ? "" : " Made since: " + describe(later, formats) + "."),
         grid);
   }

@@ -36,13 +36,14 @@ final class SpendStats {
     }
     String tone = delta.signum() > 0 ? "up" : delta.signum() < 0 ? "down" : "";
     return new Page.Stat(
-        "Change",
-        request.formats().signedMoney(delta),
-        "against "
-            + Formats.period(comparison.before().filter().period())
-            + comparison.leftOutSuffix(),
-        tone,
-        request.to("/why").href());
+            "Change",
+            request.formats().signedMoney(delta),
+            "against "
+                + Formats.period(comparison.before().filter().period())
+                + comparison.leftOutSuffix(),
+            tone,
+            request.to("/why").href())
+        .exactly(delta, request.formats());
   }
 
   static Page.Stat hitRate(PageRequest request) {
@@ -56,6 +57,7 @@ final class SpendStats {
   static Page.Stat costAndShare(PageRequest part, PageRequest all) {
     Totals total = part.spend().total();
     String share = Formats.percent(total.shareOf(all.spend().total()));
-    return new Page.Stat("Cost", part.cost(total), share + " of compute");
+    return new Page.Stat("Cost", part.cost(total), share + " of compute")
+        .exactly(total.cost(), part.formats());
   }
 }

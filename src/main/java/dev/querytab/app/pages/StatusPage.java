@@ -113,7 +113,10 @@ public final class StatusPage {
   @Path("progress")
   @Produces(MediaType.APPLICATION_JSON)
   public String progress() {
-    ObjectNode answer = Json.object().put("facts", costData.store().factsVersion()).put("loading", work.isLoading());
+    ObjectNode answer =
+        Json.object()
+            .put("facts", costData.store().factsVersion())
+            .put("loading", work.isLoading());
     ArrayNode steps = answer.putArray("steps");
     work.steps()
         .forEach(step -> steps.addObject().put("text", step.text()).put("share", step.share()));
@@ -212,6 +215,7 @@ public final class StatusPage {
     }
     String jobs = Formats.count(totals.jobs(), "job") + " in " + OWN_COST_DAYS + " days";
     return new Page.Stat(label, request.cost(totals), jobs)
+        .exactly(totals.cost(), request.formats())
         .linking(request.url().to("/jobs").lastDays(OWN_COST_DAYS).where(List.of(own)));
   }
 

@@ -74,8 +74,10 @@ public final class TablePage {
                     "Reading it",
                     all.cost(read),
                     "its share of " + Formats.count(read.jobs(), "job"))
+                .exactly(read.cost(), all.formats())
                 .linking(reads.to("/jobs")),
             new Page.Stat("Writing it", all.cost(written), Formats.count(written.jobs(), "job"))
+                .exactly(written.cost(), all.formats())
                 .linking(writes.to("/jobs")),
             new Page.Stat(
                 "Logical size",

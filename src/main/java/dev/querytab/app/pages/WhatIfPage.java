@@ -226,9 +226,9 @@ public final class WhatIfPage {
             .money("monthly_cost", "A month", PricingOption::monthlyCost)
             .style("lead");
     if (whatIf.hasFixes()) {
-      grid.money("monthly_cost_once_fixed", "Once fixed", PricingOption::costAfterFixes);
+      grid.money("monthly_cost_once_fixed", "After other fixes", PricingOption::costAfterFixes);
     }
-    String against = whatIf.hasFixes() ? "Against staying" : "Against now";
+    String against = whatIf.hasFixes() ? "Change" : "Against now";
     return grid.add("change", against, Display.CHANGE, change::apply)
         .shownAs(choice -> isZero(change.apply(choice)) ? "-" : null)
         .share("slowdown", "Slower by", choice -> choice.setup() == null ? null : choice.slowdown())

@@ -59,16 +59,19 @@ public final class WhyPage {
     List<Page.Stat> stats =
         List.of(
             new Page.Stat("Before", request.cost(before.total()), Formats.period(earlier))
+                .exactly(before.total().cost(), request.formats())
                 .linking(request.to("/").during(earlier.from(), earlier.to())),
             new Page.Stat(
                     "This period", request.cost(comparison.now().total()), Formats.period(later))
+                .exactly(comparison.now().total().cost(), request.formats())
                 .linking(request.to("/")),
             new Page.Stat(
-                "Change",
-                request.formats().signedMoney(comparison.likeForLike()),
-                gap.signum() == 0
-                    ? "the exact sum of the causes below"
-                    : "over the times that both periods have"));
+                    "Change",
+                    request.formats().signedMoney(comparison.likeForLike()),
+                    gap.signum() == 0
+                        ? "the sum of the causes below"
+                        : "on the days with data in both periods")
+                .exactly(comparison.likeForLike(), request.formats()));
 
     Period both = new Period(earlier.from(), later.to(), earlier.zone());
     return new WhyView(

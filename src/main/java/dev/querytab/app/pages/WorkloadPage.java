@@ -109,7 +109,7 @@ public final class WorkloadPage {
     WorkloadInfo info = session.workloads().describe(key);
     return new WorkloadView(
         Page.Header.dated(
-            workload.headline(),
+            workload.headline(request.formats()),
             stats(request, workload),
             WorkloadsAnswer.notes(workload.comparison(), SpendNotes.of(request.spend()))),
         request.filteredUrl(),
@@ -149,24 +149,26 @@ public final class WorkloadPage {
     WorkloadSavings own = savings.ofWorkload(row.key().key());
     return List.of(
         new Page.Stat(
-            "Cost",
-            request.cost(totals),
-            Formats.percent(totals.shareOf(comparison.now().total())) + " of compute"),
+                "Cost",
+                request.cost(totals),
+                Formats.percent(totals.shareOf(comparison.now().total())) + " of compute")
+            .exactly(totals.cost(), request.formats()),
         new Page.Stat(
-            "Change",
-            formats.signedMoney(row.change()),
-            row.change() == null
-                ? "nothing to compare with"
-                : "against "
-                    + Formats.period(comparison.before().filter().period())
-                    + comparison.leftOutSuffix(),
-            sign > 0 ? "up" : sign < 0 ? "down" : "",
-            request
-                .url()
-                .option("against")
-                .map(against -> why.with("against", against))
-                .orElse(why)
-                .href()),
+                "Change",
+                formats.signedMoney(row.change()),
+                row.change() == null
+                    ? "nothing to compare with"
+                    : "against "
+                        + Formats.period(comparison.before().filter().period())
+                        + comparison.leftOutSuffix(),
+                sign > 0 ? "up" : sign < 0 ? "down" : "",
+                request
+                    .url()
+                    .option("against")
+                    .map(against -> why.with("against", against))
+                    .orElse(why)
+                    .href())
+            .exactly(row.change(), formats),
         new Page.Stat(
                 "Runs",
                 Display.COUNT.show(runs, formats),

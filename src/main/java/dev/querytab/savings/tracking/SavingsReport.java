@@ -290,7 +290,7 @@ public final class SavingsReport {
   }
 
   /** The monthly saving of the fixes that are measured; null if none is. */
-  public @Nullable BigDecimal realised() {
+  public @Nullable BigDecimal monthlySavings() {
     return Amounts.sumOrNull(ledger, LedgerLine::monthlySaving);
   }
 
@@ -299,11 +299,11 @@ public final class SavingsReport {
     return Amounts.sumOrNull(ledger, line -> line.inTotal() ? line.promised() : null);
   }
 
-  public @Nullable BigDecimal savedSoFar() {
+  public @Nullable BigDecimal totalSaved() {
     return Amounts.sumOrNull(ledger, LedgerLine::savedSoFar);
   }
 
-  /** Caveats on the realised saving. */
+  /** Caveats on the monthly savings. */
   public List<String> ledgerNotes() {
     long unmeasured =
         ledger.stream()

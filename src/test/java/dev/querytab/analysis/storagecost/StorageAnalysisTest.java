@@ -46,7 +46,7 @@ class StorageAnalysisTest extends CliTestBase {
   }
 
   @Test
-  void dailyRewritesMakePhysicalDearerDespiteCompression() {
+  void dailyRewritesMakePhysicalMoreExpensiveDespiteCompression() {
     cli.load(
         storage("sales", "PHYSICAL", 100, 160)
             .with("time_travel_physical_bytes", 140 * GIB)

@@ -81,7 +81,7 @@ class PricingModelTest extends RuleTestBase {
     assertThat(verdict.headline(company.settings.formats()))
         .startsWith("Fix the other findings first:");
     assertThat(verdict.reasons(company.settings.formats()).get(0))
-        .contains("up to $703 a month of the work, and without it Enterprise saves nothing");
+        .contains("up to $703 a month of the work, and then the switch saves nothing");
   }
 
   @Test

@@ -94,8 +94,8 @@ class FollowThroughTest {
         .singleElement()
         .extracting(OpenFinding::reopened)
         .isEqualTo(END);
-    assertThat(undone.realised()).isNull();
-    assertThat(undone.savedSoFar()).isEqualByComparingTo("1581.25");
+    assertThat(undone.monthlySavings()).isNull();
+    assertThat(undone.totalSaved()).isEqualByComparingTo("1581.25");
   }
 
   /** After two days at half the rate, (28 x 23 + 2 x 11) runs x $6.25 are needless. */
@@ -123,7 +123,7 @@ class FollowThroughTest {
     String id = raise();
     build("a, b", Duration.ofHours(4), 20, 0);
     // 18 runs fewer a day, not 24.
-    assertThat(company.review(0).realised()).isEqualByComparingTo("3375");
+    assertThat(company.review(0).monthlySavings()).isEqualByComparingTo("3375");
     assertThat(open(company.savings())).contains(id);
     assertThat(company.review(0).ledger()).hasSize(1);
     actions().reopen(company.savings().ledger().get(0).fix().findingId());
@@ -150,7 +150,7 @@ class FollowThroughTest {
     String id = raise();
     company.actionsAt(Company.daysAgo(20)).done(id);
     assertThat(open(company.savings())).doesNotContain(id);
-    assertThat(company.savings().realised()).isNull();
+    assertThat(company.savings().monthlySavings()).isNull();
     build("a", HOUR, 20, 0);
     assertThat(open(company.review(16))).doesNotContain(id);
     assertThat(open(company.review(0))).contains(id);
@@ -188,7 +188,7 @@ class FollowThroughTest {
     assertThat(company.review(10).ledger()).isEmpty();
     SavingsReport savings = company.review(0);
     // 3,000 GiB x $0.01 is $1 a day, for the nine days after the first without it.
-    assertThat(savings.realised()).isEqualByComparingTo("30");
-    assertThat(savings.savedSoFar()).isEqualByComparingTo("9");
+    assertThat(savings.monthlySavings()).isEqualByComparingTo("30");
+    assertThat(savings.totalSaved()).isEqualByComparingTo("9");
   }
 }

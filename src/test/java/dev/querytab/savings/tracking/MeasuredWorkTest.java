@@ -35,7 +35,7 @@ class MeasuredWorkTest extends LedgerTestBase {
     assertThat(lines())
         .containsExactlyInAnyOrder(
             "select-star 281.25", "select-star unknown", "select-star unknown");
-    assertThat(company.savings().realised()).isEqualByComparingTo("281.25");
+    assertThat(company.savings().monthlySavings()).isEqualByComparingTo("281.25");
   }
 
   /** Two queries of a TiB a day that are always cancelled become two that finish on a quarter. */

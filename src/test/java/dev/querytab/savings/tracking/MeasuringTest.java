@@ -229,7 +229,7 @@ class MeasuringTest extends LedgerTestBase {
                     .toList(),
                 List.of(new DatasetModel("shop", "sales", BillingModel.PHYSICAL)))));
     new SavingsReviewer(company.costData()).review();
-    return company.savings().realised();
+    return company.savings().monthlySavings();
   }
 
   @Test

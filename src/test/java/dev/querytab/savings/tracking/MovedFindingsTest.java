@@ -101,7 +101,7 @@ class MovedFindingsTest extends LedgerTestBase {
     actions(FIXED).done(stored(0.5, FIXED));
     assertThat(lines()).containsExactly(RULE + " 70.31", RULE + " 93.75");
     // 39 days x 0.5 x $6.25, and 14 x 0.375 x $6.25.
-    assertThat(company.savings().savedSoFar()).isEqualByComparingTo("154.6875");
+    assertThat(company.savings().totalSaved()).isEqualByComparingTo("154.6875");
     assertThat(company.savings().ledger())
         .extracting(line -> line.fix().findingId())
         .containsOnly(PRESENT);

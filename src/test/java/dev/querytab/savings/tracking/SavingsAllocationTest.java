@@ -104,6 +104,6 @@ class SavingsAllocationTest extends LedgerTestBase {
     daily(FIXED, 0, narrow("paid", 0.125));
     assertThat(lines()).containsExactly("select-star 70.31", "select-star 93.75");
     // 39 days x 0.5 x $6.25, and 14 x 0.375 x $6.25.
-    assertThat(company.savings().savedSoFar()).isEqualByComparingTo("154.6875");
+    assertThat(company.savings().totalSaved()).isEqualByComparingTo("154.6875");
   }
 }

@@ -155,7 +155,7 @@ class SavingsReviewerTest extends LedgerTestBase {
     long version = company.store.version();
     reviewer.reviewFor(command);
     // 80% of $140.625.
-    assertThat(command.read(SavingsReport::of).realised()).isEqualByComparingTo("112.5");
+    assertThat(command.read(SavingsReport::of).monthlySavings()).isEqualByComparingTo("112.5");
     assertThat(company.store.version()).isEqualTo(version);
     assertThat(savings().pending()).isNull();
   }
@@ -164,7 +164,7 @@ class SavingsReviewerTest extends LedgerTestBase {
     assertThat(headline()).startsWith("What can be saved is not known yet.").contains(why);
     assertThat(rules()).isEmpty();
     assertThat(savings().total(List.of())).isNull();
-    assertThat(savings().realised()).isNull();
+    assertThat(savings().monthlySavings()).isNull();
     assertThat(savings().whatIfs()).isEmpty();
   }
 
@@ -292,7 +292,7 @@ class SavingsReviewerTest extends LedgerTestBase {
     assertFigures("150.00", "32.00", "112.50");
   }
 
-  private void assertFigures(String atStake, String storageSaving, String realised) {
+  private void assertFigures(String atStake, String storageSaving, String monthly) {
     SavingsReport report = savings();
     List<OpenFinding> open = report.openFindings(List.of());
     assertThat(open)
@@ -304,7 +304,7 @@ class SavingsReviewerTest extends LedgerTestBase {
     assertThat(report.ledger())
         .extracting(line -> cents(line.promised()))
         .containsExactly(storageSaving, "unknown");
-    assertThat(cents(report.realised())).isEqualTo(realised);
+    assertThat(cents(report.monthlySavings())).isEqualTo(monthly);
   }
 
   @Test
@@ -338,7 +338,7 @@ class SavingsReviewerTest extends LedgerTestBase {
     assertThat(savings().pending()).contains("failed");
     assertThat(rules()).isEmpty();
     assertThat(savings().total(List.of())).isNull();
-    assertThat(savings().realised()).isNull();
+    assertThat(savings().monthlySavings()).isNull();
     rename("mislaid", "latest_tables");
     now = now.plusSeconds(10);
     reviewer.review();
