@@ -19,6 +19,7 @@ import jakarta.ws.rs.Path;
 import jakarta.ws.rs.core.Response;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -132,13 +133,15 @@ public final class ExplorePage {
   }
 
   /**
-   * Stacked by the grouping, except by queries, of which the top few are seldom much of the whole.
+   * Stacked by the grouping, except by queries or workloads, of which the top few are seldom much
+   * of the whole.
    */
   private static SpendChart chart(
       PageRequest request, List<Dimension> dimensions, List<Row> costliest) {
     Dimension stack =
         dimensions.stream()
-            .filter(each -> each.kind() != Kind.DAY && each.kind() != Kind.FINGERPRINT)
+            .filter(
+                each -> !Set.of(Kind.DAY, Kind.FINGERPRINT, Kind.WORKLOAD).contains(each.kind()))
             .findFirst()
             .orElse(null);
     if (stack == null) {

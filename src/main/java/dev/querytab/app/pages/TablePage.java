@@ -99,7 +99,7 @@ public final class TablePage {
         Ranking.of(reads, "reading", Kind.WORKLOAD, Kind.FINGERPRINT),
         Ranking.of(writes, "writers", Kind.USER),
         Ranking.of(writes, "writing", Kind.WORKLOAD, Kind.FINGERPRINT),
-        SpendChart.of(reads, Kind.USER.dimension()),
+        SpendChart.of(reads),
         history.isEmpty() ? null : sizes(all, history));
   }
 

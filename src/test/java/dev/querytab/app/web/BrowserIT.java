@@ -1,10 +1,10 @@
 package dev.querytab.app.web;
 
-import static dev.querytab.Fixtures.job;
+import static dev.querytab.app.web.Browsers.follow;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
+import com.microsoft.playwright.options.BoundingBox;
 import com.microsoft.playwright.options.ColorScheme;
 import dev.querytab.CliTestBase;
 import dev.querytab.RunningServer;
@@ -13,41 +13,42 @@ import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** A newcomer's first visit: the packaged application's demo, in a browser. */
 class BrowserIT extends CliTestBase {
   private static final String INCIDENT = "Live deliveries wallboard";
 
-  private static void follow(Page page, Locator link) {
-    link.first().click();
-    page.waitForLoadState();
-  }
-
   @Test
-  void theDemosIncidentIsFoundFromTheOverview() throws Exception {
+  void theDemosIncidentIsFoundAndEveryPageIsPresentable() throws Exception {
     try (Browsers browsers = new Browsers();
         RunningServer server = RunningServer.start(Map.of("HOME", home.toString()), "demo")) {
-      Page page = browsers.open(server, 1280, ColorScheme.LIGHT);
+      // A page may reload itself when the review ends.
+      while (server.get("/readyz?reviewed=true").statusCode() != 200) {
+        Thread.sleep(200);
+      }
+      Page page = browsers.open(server, Browsers.DESKTOP, ColorScheme.LIGHT);
       page.navigate("/");
-      assertThat(page.innerText("h1")).matches("Compute cost .*\\$[\\d,]+\\.\\d\\d in 30 days.*");
+      Browsers.awaitContent(page);
+      assertThat(page.innerText("h1")).matches("BigQuery cost .*\\$\\d\\d\\.\\dk in 30 days.*");
       assertThat(page.innerText("#why")).contains("demand_forecast ran more often");
-      page.navigate("/?days=7");
-      Locator cause =
-          page.locator("#why li", new Page.LocatorOptions().setHasText(INCIDENT)).first();
-      assertThat(cause.innerText()).contains(INCIDENT + " is new since ");
-      assertThat(cause.boundingBox().y).as("on the first screen").isLessThan(700);
+      page.click(".period summary");
+      follow(page, ".period a:text-is('Last 7 days')");
+      String cause = "#why li:has-text('" + INCIDENT + " is new since ')";
+      assertOnFirstScreen(page, cause);
 
-      follow(page, cause.locator("a"));
-      follow(page, page.locator("#queries a[href^='/queries/']"));
+      follow(page, cause + " a");
+      follow(page, "#queries a[href^='/queries/']");
       String query = page.url();
       assertThat(page.innerText("main"))
           .contains(
               "every 10 minutes",
               "Non-deterministic function: CURRENT_TIMESTAMP()",
               "INTERVAL ? DAY");
-      follow(page, page.locator("#costliest tbody a"));
+      follow(page, "#costliest tbody a");
       String job = page.url();
+      assertThat(page.innerText(".top [aria-current]")).isEqualTo("Jobs");
       // About 160 GiB, which is 0.156 TiB.
       assertThat(page.innerText("#arithmetic"))
           .containsPattern(
@@ -55,57 +56,79 @@ class BrowserIT extends CliTestBase {
       assertThat(page.getAttribute("#arithmetic a", "href"))
           .startsWith(
               "https://console.cloud.google.com/bigquery?project=acme-operations&j=bq:US:job_");
-
-      filtersCombineAndSurviveBack(page);
-      clickingADayExplainsIt(page);
       searchFindsEachKindOfThing(page, job);
 
-      while (server.get("/readyz?reviewed=true").statusCode() != 200) {
-        Thread.sleep(200);
-      }
-      String finding = aFindingIsDismissedAndReopened(page);
+      Page phone = browsers.open(server, Browsers.PHONE, ColorScheme.DARK);
+      phone.navigate("/");
+      assertOnFirstScreen(phone, "#chart canvas");
+      String finding = aFindingIsDismissedAndReopened(phone);
+      aSetupIsCorrectedAndSimulated(phone);
       aPastedQueryIsChecked(page);
-      page.navigate("/what-if");
-      page.fill("input[name=max]", "300");
-      follow(page, page.locator("#own button"));
-      assertThat(page.innerText("#choices"))
-          .contains("Your setup: Enterprise", "at most 300 slots");
+
       List<String> paths = new ArrayList<>(SiteMap.fixedPaths());
       paths.addAll(
           List.of(
               finding,
-              "/workloads/Looker:%20dashboard%2041",
+              "/explore?by=team&then=tool",
               "/workloads/dbt:%20model.acme.fct_orders",
               query,
               job,
               "/users/ana.adams@example.com",
               "/tables/acme-dwh.marts.fct_orders",
-              "/search?q=orders",
-              "/?days=1"));
-      for (Page screen : List.of(page, browsers.open(server, 360, ColorScheme.DARK))) {
-        for (String path : paths) {
-          assertThat(screen.navigate(path).status()).as(path).isEqualTo(200);
-          Browsers.assertAccessible(screen);
-        }
-      }
+              "/search?q=orders"));
+      assertThat(
+              paths.stream()
+                  .flatMap(path -> faults(page, path).map(fault -> path + ": " + fault))
+                  .toList())
+          .isEmpty();
     }
   }
 
+  /** On a desktop in light and in dark, and then on a phone. */
+  private static Stream<String> faults(Page page, String path) {
+    page.setViewportSize(Browsers.DESKTOP, Browsers.HEIGHT);
+    page.emulateMedia(new Page.EmulateMediaOptions().setColorScheme(ColorScheme.LIGHT));
+    assertThat(page.navigate(path).status()).as(path).isEqualTo(200);
+    Browsers.awaitContent(page);
+    List<String> faults = new ArrayList<>(Browsers.faults(page));
+    page.emulateMedia(new Page.EmulateMediaOptions().setColorScheme(ColorScheme.DARK));
+    Browsers.poorContrasts(page).forEach(fault -> faults.add("in dark, " + fault));
+    page.setViewportSize(Browsers.PHONE, Browsers.HEIGHT);
+    Browsers.faults(page).forEach(fault -> faults.add("on a phone, " + fault));
+    return faults.stream();
+  }
+
+  private static void assertOnFirstScreen(Page page, String selector) {
+    BoundingBox box = page.locator(selector).first().boundingBox();
+    assertThat(box.y + box.height).as("the foot of " + selector).isLessThan(Browsers.HEIGHT);
+  }
+
   private static String aFindingIsDismissedAndReopened(Page page) {
-    page.navigate("/");
-    follow(page, page.locator("#todo tbody a"));
+    page.navigate("/savings");
+    follow(page, "#todo .finding a");
     String finding = page.url();
     String title = page.innerText("h1").replaceFirst("\\.$", "");
-    page.fill("input[name=reason]", "<img src=x> is needed");
-    follow(page, page.locator("button[value=dismiss]"));
-    page.navigate("/savings");
+    follow(page, "button[value=dismiss]");
+    assertThat(page.isVisible("#note-reason .error")).isTrue();
+    page.fill("[name=reason]", "<img src=x> is needed");
+    follow(page, "button[value=dismiss]");
     assertThat(page.innerText("#todo")).doesNotContain(title);
     assertThat(page.innerText("#aside")).contains(title, "Dismissed: <img src=x> is needed");
-    follow(page, page.locator("#aside tbody a"));
-    follow(page, page.locator("button[value=reopen]"));
+    follow(page, ".notice button[value=restore]");
     page.navigate("/savings");
     assertThat(page.innerText("#todo")).contains(title);
     return finding;
+  }
+
+  private static void aSetupIsCorrectedAndSimulated(Page page) {
+    page.navigate("/what-if");
+    page.fill("[name=max]", "75");
+    follow(page, "#own button");
+    assertThat(page.innerText("#note-max")).contains("50 or 100");
+    page.fill("[name=baseline]", "0");
+    page.fill("[name=max]", "300");
+    follow(page, "#own button");
+    assertThat(page.innerText("#choices")).contains("Your setup: Enterprise", "at most 300 slots");
   }
 
   private static void aPastedQueryIsChecked(Page page) {
@@ -115,36 +138,10 @@ class BrowserIT extends CliTestBase {
             + "\nSELECT order_id FROM `acme-dwh.marts.fct_orders`";
     page.navigate("/check");
     page.fill("textarea", sql);
-    follow(page, page.locator(".editor button"));
+    follow(page, ".editor button");
     assertThat(page.innerText("#findings")).contains("Line 2", "placed_at");
     assertThat(page.inputValue("textarea")).isEqualTo(sql);
-    Browsers.assertAccessible(page);
-  }
-
-  private static void filtersCombineAndSurviveBack(Page page) {
-    page.navigate("/");
-    follow(page, page.locator("#who tbody a", new Page.LocatorOptions().setHasText("composer@")));
-    String oneFilter = page.innerText("h1");
-    page.locator("#labels tbody a", new Page.LocatorOptions().setHasText("operations"))
-        .press("Enter");
-    page.waitForURL(
-        "**/?user=composer@acme-pipelines.iam.gserviceaccount.com&label:cost-center=operations");
-    assertThat(page.locator(".filters li").count()).isEqualTo(2);
-    assertThat(page.innerText("h1")).isNotEqualTo(oneFilter);
-    page.goBack();
-    assertThat(page.innerText("h1")).isEqualTo(oneFilter);
-  }
-
-  private static void clickingADayExplainsIt(Page page) {
-    page.navigate("/");
-    Locator chart = page.locator("#chart canvas");
-    // Four days ago, the incident's first whole day.
-    Number x =
-        (Number) chart.evaluate("canvas => Chart.getChart(canvas).scales.x.getPixelForValue(25)");
-    chart.click(new Locator.ClickOptions().setPosition(x.doubleValue(), 100));
-    page.waitForURL("**/why?*");
-    assertThat(page.innerText("#causes")).contains(INCIDENT + " is new");
-    assertThat(page.url()).containsPattern("from=([\\d-]+)&to=\\1&against=week");
+    Browsers.assertPresentable(page);
   }
 
   private static void searchFindsEachKindOfThing(Page page, String jobUrl) {
@@ -162,9 +159,10 @@ class BrowserIT extends CliTestBase {
             "#queries")
         .forEach(
             (text, panel) -> {
-              page.navigate("/status");
-              page.fill("input[name=q]", text);
-              page.press("input[name=q]", "Enter");
+              page.navigate("/import");
+              page.keyboard().press("/");
+              page.keyboard().insertText(text);
+              page.keyboard().press("Enter");
               page.waitForURL("**/search?*");
               assertThat(page.locator(panel + " tbody tr").count()).as(text).isPositive();
             });

@@ -43,7 +43,7 @@ class ImportBrowserTest extends ServerTestBase {
     try (Browsers browsers = new Browsers()) {
       Page page = browsers.open(server, 1280, ColorScheme.LIGHT);
       page.navigate("/");
-      Browsers.assertAccessible(page);
+      Browsers.assertPresentable(page);
       page.evaluate(
           """
           text => {

@@ -24,12 +24,12 @@ class SignInBrowserIT extends CliTestBase {
                 "serve")) {
       Page page = browsers.open(server, 390, ColorScheme.DARK);
       page.navigate("/budgets");
-      Browsers.assertAccessible(page);
+      Browsers.assertPresentable(page);
       page.getByLabel("Password").fill(PASSWORD);
       page.keyboard().press("Enter");
       page.waitForURL("**/budgets");
       assertThat(page.locator(".account").innerText()).contains("Signed in as viewer");
-      Browsers.assertAccessible(page);
+      Browsers.assertPresentable(page);
       page.getByText("Sign out").click();
       page.waitForURL("**/sign-in");
       page.navigate("/jobs");
