@@ -109,7 +109,9 @@ public record BudgetStatus(
           projection == null || date.isBefore(forecastDays.get(0)) ? 0 : projection.toCome(date);
       toCome += more;
       expected += storage + spent + more;
-      if (runsOut == null && (past ? used >= amount : projection != null && expected >= amount)) {
+      // The term's last day may be stored in part, and run out in what is left of it.
+      boolean forecastCounts = projection != null && (!past || date.equals(term.to()));
+      if (runsOut == null && (used >= amount || (forecastCounts && expected >= amount))) {
         runsOut = date;
       }
       days.add(
@@ -209,7 +211,7 @@ public record BudgetStatus(
 
   /** Such as "$80 of $100 used (80%)". */
   public String use(Formats rounded) {
-Formats formats = fineEnough(rounded);
+    Formats formats = fineEnough(rounded);
     String amount = budget.show(budget.amount().doubleValue(), formats);
     if (used == null) {
       return "How much of " + amount + " is used is unknown";
@@ -219,19 +221,20 @@ Formats formats = fineEnough(rounded);
             .formatted(
                 budget.show(used, formats),
                 amount,
-                Formats.wholePercent(Math.min(used / budget.amount().doubleValue(), over() ? Double.MAX_VALUE : 0.99)));
+                Formats.wholePercent(
+                    Math.min(
+                        used / budget.amount().doubleValue(), over() ? Double.MAX_VALUE : 0.99)));
   }
 
   /**
    * Sentences on what the use leaves out and where the term will end; empty if there is neither.
    */
   public String outlook(Formats rounded) {
-Formats formats = fineEnough(rounded);
+    Formats formats = fineEnough(rounded);
     if (used == null) {
       return "";
     }
-    String atLeast =
-        gaps.isEmpty() ? "" : "It may be more, with " + String.join(", ", gaps) + ". ";
+    String atLeast = gaps.isEmpty() ? "" : "It may be more, with " + String.join(", ", gaps) + ". ";
     if (over()) {
       return atLeast + "It ran out on " + Formats.day(requireNonNull(runsOut)) + ".";
     }
@@ -248,12 +251,17 @@ Formats formats = fineEnough(rounded);
   }
 
   /** Exact, if rounding would make the use or the forecast look like the amount. */
-private Formats fineEnough(Formats rounded) {
-boolean hidden = Stream.of(used, forecast).anyMatch(value -> value != null && !rounded.apart(BigDecimal.valueOf(value), budget.amount()).rounded());
-return hidden ? rounded.exact() : rounded;
-}
+  private Formats fineEnough(Formats rounded) {
+    boolean hidden =
+        Stream.of(used, forecast)
+            .anyMatch(
+                value ->
+                    value != null
+                        && !rounded.apart(BigDecimal.valueOf(value), budget.amount()).rounded());
+    return hidden ? rounded.exact() : rounded;
+  }
 
-private String range(Formats formats) {
+  private String range(Formats formats) {
     if (likely == null) {
       return "";
     }

@@ -36,17 +36,23 @@ class BudgetAlertsTest extends AlertingTestBase {
             "sales.orders",
             "run 2 times",
             "$85.00 in the last 24 hours: $2,550 a month",
-            "/?from=2026-07-01&amp;to=2026-07-10").doesNotContain("quota"); }
+            "/?from=2026-07-01&amp;to=2026-07-10")
+        .doesNotContain("quota");
+  }
 
-@Test
-void aBudgetThatJustRanOutShowsByHowMuchAndSuggestsAQuota() {
-config = "budgets: [{name: All, amount: 40000, thresholds: 100}]";
-check();
-// Both amounts would round to $40.0k.
-spend(40_025);
-assertThat(headlines()).singleElement().asString().contains("passed 100%: $40,025.00 of $40,000.00");
-assertThat(slack.accepted.get(0).text()).contains("QueryUsagePerDay", "$40.0k in the last 24 hours");
-}
+  @Test
+  void aBudgetThatJustRanOutShowsByHowMuchAndSuggestsAQuota() {
+    config = "budgets: [{name: All, amount: 40000, thresholds: 100}]";
+    check();
+    // Both amounts would round to $40.0k.
+    spend(40_025);
+    assertThat(headlines())
+        .singleElement()
+        .asString()
+        .contains("passed 100%: $40,025.00 of $40,000.00");
+    assertThat(slack.accepted.get(0).text())
+        .contains("QueryUsagePerDay", "$40.0k in the last 24 hours");
+  }
 
   @Test
   void jumpingThreeThresholdsGivesOneMessageAndANewMonthStartsAfresh() {
@@ -171,11 +177,13 @@ assertThat(slack.accepted.get(0).text()).contains("QueryUsagePerDay", "$40.0k in
   }
 
   private BudgetStatus status(String budget) {
+    return status(budget, LocalDate.of(2026, 7, 9));
+  }
+
+  private BudgetStatus status(String budget, LocalDate today) {
     try (Store store = Store.open(cli.data())) {
       return costDataAt(store, now)
-          .read(
-              session ->
-                  BudgetStatus.of(session, BudgetSettings.parse(budget), LocalDate.of(2026, 7, 9)));
+          .read(session -> BudgetStatus.of(session, BudgetSettings.parse(budget), today));
     }
   }
 
@@ -195,6 +203,20 @@ assertThat(slack.accepted.get(0).text()).contains("QueryUsagePerDay", "$40.0k in
     assertThat(quarter.used()).isCloseTo(90, within(0.01));
     assertThat(quarter.forecast()).isCloseTo(920, within(0.01));
     assertThat(quarter.sentence(settings().formats())).endsWith("running out around September.");
+  }
+
+  @Test
+  void aBudgetCanStillRunOutOnItsLastDay() {
+    // $10 a day from 1 to 29 June, and $1 early on the 30th: $291 is used, and $9 is to come.
+    Instant first = Instant.parse("2026-06-01T19:00:00Z");
+    cli.load(
+        IntStream.range(-1, 29)
+            .mapToObj(day -> costing(10, first.plus(Duration.ofDays(day))))
+            .toArray());
+    cli.load(costing(1, Instant.parse("2026-06-30T09:00:00Z")));
+    BudgetStatus june = status("{name: All, amount: 295}", LocalDate.of(2026, 6, 30));
+    assertThat(june.over()).isFalse();
+    assertThat(june.runsOut()).isEqualTo("2026-06-30");
   }
 
   @Test
@@ -240,11 +262,7 @@ assertThat(slack.accepted.get(0).text()).contains("QueryUsagePerDay", "$40.0k in
     spend(11);
     config = "budgets: [{name: All, amount: 100}]";
     spend(90);
-    assertThat(headlines())
-        .hasSize(2)
-        .last()
-        .asString()
-        .contains("passed 100%: $101 of $100");
+    assertThat(headlines()).hasSize(2).last().asString().contains("passed 100%: $101 of $100");
   }
 
   @Test

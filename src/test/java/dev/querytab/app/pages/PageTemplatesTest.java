@@ -156,7 +156,7 @@ class PageTemplatesTest extends ServerTestBase {
   void aBudgetIsPreviewedSavedEditedDeletedAndRestored() throws Exception {
     cli.load(job("one"));
     TestServer server = serve();
-    String budget = BUDGET + "&amount=1,000&thresholds=80%25&where=label:a+=+b,+c,project=shop";
+    String budget = BUDGET + "&amount=1,000&thresholds=80%25&where=label:a+%3D+b,+c,project%3Dshop";
     assertThat(submit(server, "/budgets", budget + "&action=preview").body())
         .contains("What it would have sent in 90 days", "There are no budgets yet.");
     assertThat(submit(server, "/budgets", budget + "&action=save").headers().firstValue("Location"))
@@ -264,7 +264,7 @@ class PageTemplatesTest extends ServerTestBase {
   @Test
   void aSlashAtTheEndOfAPathLeadsToTheSamePage() throws Exception {
     cli.load(job("one").labels("team=growth"));
-    assertThat(serve().get("/users/").body()).contains("<title>Users", "Spend by user");
+    assertThat(serve().get("/jobs/").body()).contains("<title>Jobs", "1 job cost");
   }
 
   @Test

@@ -56,8 +56,8 @@ class ImportBrowserTest extends ServerTestBase {
       page.waitForURL("**/import");
       assertThat(page.innerText("#results")).contains("<img src=x>.jsonl: 3 jobs (3 new)");
 
-      page.navigate("/");
-      assertThat(page.innerText("#who")).contains(markup);
+      page.navigate("/explore?by=user");
+      assertThat(page.innerText("#rows")).contains(markup);
       Set<String> paths = new LinkedHashSet<>(SiteMap.fixedPaths());
       paths.add("/search?q=" + URLEncoder.encode(markup, UTF_8));
       for (String start : List.of("/", "/jobs", "/jobs/" + PageUrl.pathSegment(markup))) {
