@@ -105,7 +105,7 @@ class UpgradeTest extends CliTestBase {
     assertThat(costOf("fingerprint=" + fingerprint(BUILD.formatted(1)))).isEqualTo("268.75");
     assertThat(
             TestPages.open(cli, "", request -> QueryPage.of(request, OLD_BUILD_311), "").headline())
-        .contains("dbt_cloud_pr_{id}.orders cost", "$256.25", "41 runs");
+        .contains("dbt_cloud_pr_{id}.orders cost", "$256 in", "41 runs");
     // 21 TiB each.
     assertThat(costOf("fingerprint=" + fingerprint("SELECT id FROM backup_20260101.users")))
         .isEqualTo("131.25");
