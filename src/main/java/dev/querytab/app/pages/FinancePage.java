@@ -89,7 +89,7 @@ public final class FinancePage {
         BillMonths.grid(request, history),
         BillMonths.streams(history),
         change(request, history.get(history.size() - 2), now),
-        budgets(request, month, budgets),
+        budgets(request, now, budgets),
         TeamMonths.of(request, history, Lists.transform(budgets, BudgetUse::budget)),
         savings,
         projection,
@@ -111,8 +111,9 @@ public final class FinancePage {
         linking.to("/why").href());
   }
 
-  private static Grid budgets(PageRequest request, YearMonth month, List<BudgetUse> uses) {
+  private static Grid budgets(PageRequest request, MonthlyBill now, List<BudgetUse> uses) {
     Formats formats = request.formats();
+    String soFar = now.state() == MonthlyBill.State.TO_DATE ? " so far" : "";
     return new GridBuilder<>(uses)
         .text("name", "Budget", use -> use.budget().name())
         .style("stacked")
@@ -132,14 +133,14 @@ public final class FinancePage {
                     : (use.whole() ? "" : "at least ") + FinanceSummary.used(use))
         .csvOnly("complete", BudgetUse::whole)
         .text("standing", "Standing", use -> Ascii.toLowerCase(use.standing().name()))
-        .shownAs(use -> standing(use, formats))
+        .shownAs(use -> standing(use, formats, soFar))
         .style("standing")
         .tone(use -> use.standing() == BudgetUse.Standing.OVER ? "up" : "")
-        .downloadAs("budgets " + month)
+        .downloadAs("budgets " + now.month())
         .build(request, "budgets");
   }
 
-  private static String standing(BudgetUse use, Formats formats) {
+  private static String standing(BudgetUse use, Formats formats, String soFar) {
     BigDecimal spent = requireNonNullElse(use.spent(), BigDecimal.ZERO);
     BigDecimal amount = use.budget().amount();
     String atLeast = use.whole() ? "" : "At least ";
@@ -148,7 +149,8 @@ public final class FinancePage {
       case ABOVE_PLAN -> atLeast + formats.money(spent.subtract(use.plan())) + " above plan";
       case WITHIN ->
           formats.money(use.plan().subtract(spent))
-              + (use.plan().compareTo(amount) == 0 ? " under" : " under plan");
+              + (use.plan().compareTo(amount) == 0 ? " under" : " under plan")
+              + soFar;
       case UNKNOWN -> "Unknown: data is missing";
     };
   }

@@ -1,14 +1,21 @@
 package dev.querytab.app.pages;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.querytab.analysis.explain.Bill;
 import dev.querytab.analysis.finance.MonthlyBill;
 import dev.querytab.analysis.finance.YearProjection;
 import dev.querytab.analysis.finance.YearProjection.Estimate;
+import dev.querytab.analysis.spend.Spend;
 import dev.querytab.app.output.DataTable.Display;
+import dev.querytab.model.filter.Filter;
 import dev.querytab.model.format.Formats;
 import dev.querytab.model.input.InputException;
 import dev.querytab.model.input.TypedNumbers;
 import dev.querytab.model.time.Months;
+import dev.querytab.model.time.Period;
 import java.math.BigDecimal;
+import java.time.YearMonth;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -61,17 +68,32 @@ public record ProjectionPanel(
         new Page.Stat(LABEL, formats.money(projection.total().expected(), true), range)
             .exactly(projection.total().expected(), formats),
         "%s to %s: about %s%s, %s."
-            .formatted(
-                Months.name(projection.months().firstKey()),
-                Months.name(projection.months().lastKey()),
-                total,
-                base.storage().cost() == null ? " without storage" : "",
-                range),
+                .formatted(
+                    Months.name(projection.months().firstKey()),
+                    Months.name(projection.months().lastKey()),
+                    total,
+                    base.storage().cost() == null ? " without storage" : "",
+                    range)
+            + overtaken(request, projection),
         method(projection, growth != null),
         chart(request, history, projection),
         grid(request, projection),
         action,
         form);
+  }
+
+  /** A sentence for when the first projected month has already cost more; else empty. */
+  private static String overtaken(PageRequest request, YearProjection projection) {
+    YearMonth first = projection.months().firstKey();
+    Period days = Months.period(first, request.session().settings().zone());
+    BigDecimal spent = Bill.of(new Spend(request.session(), Filter.all(days))).total();
+    BigDecimal expected = requireNonNull(projection.months().get(first)).expected();
+    if (spent == null || spent.compareTo(expected) <= 0) {
+      return "";
+    }
+    Formats formats = request.formats().apart(spent, expected);
+    return " That may be low: %s has already cost %s, against %s projected."
+        .formatted(Months.name(first), formats.money(spent), formats.money(expected));
   }
 
   private static double parse(String typed) {
@@ -111,7 +133,7 @@ public record ProjectionPanel(
               projection.historyMonths());
     }
     String history = "the trend of " + projection.historyMonths() + " complete months";
-    return "%s, and assumes %s%s. The range comes from how far those months strayed from their trend, and aims to hold four times in five. It knows nothing of later days, or of new prices and plans."
+    return "%s, and assumes %s%s. The range comes from how far those months strayed from their trend, and aims to hold four times in five. It does not use later days, or allow for new prices and plans."
         .formatted(
             start,
             rate,

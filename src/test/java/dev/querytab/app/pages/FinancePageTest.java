@@ -225,8 +225,10 @@ class FinancePageTest {
     assertThat(open("month=2030-01").headline())
         .isEqualTo("What BigQuery cost in January 2030 is unknown.");
     // 6.25 and ten days of storage at 30 / 31.
-    assertThat(open("month=2026-08").headline())
-        .isEqualTo("BigQuery cost $15.93 in August 2026 so far.");
+    FinanceView august = open("month=2026-08");
+    // 80 × 10 / 31 - 6.25.
+    assertThat(cells(august.budgets(), 4)).startsWith("$19.56 under plan so far");
+    assertThat(august.headline()).isEqualTo("BigQuery cost $15.93 in August 2026 so far.");
   }
 
   @Test
@@ -234,9 +236,12 @@ class FinancePageTest {
     // August is as long as July: 117.50 × 1.1, and × 0.98.
     assertThat(column(open("growth=10 %"), "projection", "expected")).startsWith("129.25");
     assertThat(column(open("growth=-2"), "projection", "expected")).startsWith("115.15");
-    ProjectionPanel slip = open("growth=fast").projection();
+    ProjectionPanel slip = open("growth=fast&month=2026-05").projection();
     assertThat(slip.form().error("growth")).contains("a percentage");
     assertThat(slip.form().value("growth")).isEqualTo("fast");
-    assertThat(slip.sentence()).endsWith("range unknown.");
+    // 95 × 30 / 31.
+    assertThat(slip.sentence())
+        .endsWith(
+            "range unknown. That may be low: June 2026 has already cost $136, against $91.94 projected.");
   }
 }
