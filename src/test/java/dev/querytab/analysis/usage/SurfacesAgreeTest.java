@@ -139,7 +139,7 @@ class SurfacesAgreeTest {
       assertThat(sum(answer.get("rows"))).isCloseTo(history.compute(period), EXACTLY);
     }
     assertThat(OverviewPage.of(visit(period)).stats().get(0).detail())
-        .contains(server.settings().formats().money(history.compute(period)) + " compute");
+        .contains(rounded(history.compute(period)) + " compute");
   }
 
   /** A day with jobs that came without labels is never complete for a team, and never zero. */
@@ -216,12 +216,11 @@ class SurfacesAgreeTest {
     BigDecimal cost = history.compute(week);
     Email email =
         WeeklyReport.of(server, new EmailSettings.Audience("", List.of(), List.of()), week.to());
-    assertThat(email.subject()).contains(cost == null ? "cost unknown" : money(cost));
+    assertThat(email.subject()).contains(cost == null ? "cost unknown" : rounded(cost));
     assertThat(email.subject().contains("with gaps"))
         .isEqualTo(cost != null && !week.days().stream().allMatch(this::isWhole));
     assertThat(email.bars().stream().map(Email.Bar::value))
-        .isEqualTo(
-            Period.endingOn(week.to(), 14, week.zone()).days().stream().map(this::bar).toList());
+        .isEqualTo(week.days().stream().map(this::bar).toList());
 
     Answer change =
         ExplainAnswer.of(
@@ -243,7 +242,7 @@ class SurfacesAgreeTest {
     BigDecimal cost = history.compute(period.day(day));
     return !history.isSeen(period.day(day))
         ? "no data"
-        : (cost == null ? "unknown" : money(cost)) + (isWhole(day) ? "" : " (part)");
+        : (cost == null ? "unknown" : rounded(cost)) + (isWhole(day) ? "" : " (part)");
   }
 
   private Answer spend(Dimension.Kind by) {
@@ -274,6 +273,10 @@ class SurfacesAgreeTest {
     return rows.findValues("cost").stream()
         .map(JsonNode::decimalValue)
         .reduce(BigDecimal.ZERO, BigDecimal::add);
+  }
+
+  private String rounded(BigDecimal amount) {
+    return server.settings().formats().money(amount);
   }
 
   private static String money(BigDecimal amount) {
