@@ -222,16 +222,17 @@ class SurfacesAgreeTest {
     assertThat(email.bars().stream().map(Email.Bar::value))
         .isEqualTo(week.days().stream().map(this::bar).toList());
 
-    Answer change =
-        ExplainAnswer.of(
-            new PeriodComparison(
-                new Spend(server, Filter.all(week)), PeriodComparison.Against.PREVIOUS));
+    PeriodComparison comparison =
+        new PeriodComparison(
+            new Spend(server, Filter.all(week)), PeriodComparison.Against.PREVIOUS);
+    Answer change = ExplainAnswer.of(comparison);
     assertAmount(json(change).get("cost"), cost);
     assertAmount(
         json(change).get("previous_cost"),
         history.compute(Period.endingOn(week.from().minusDays(1), 7, week.zone())));
-    assertThat(email.headline()).endsWith(change.headline());
-    assertThat(WhyPage.of(visit(week)).headline()).isEqualTo(change.headline());
+    String headline = comparison.headline(server.settings().formats());
+    assertThat(email.headline()).endsWith(headline);
+    assertThat(WhyPage.of(visit(week)).headline()).isEqualTo(headline);
   }
 
   private boolean isWhole(LocalDate day) {
@@ -242,7 +243,7 @@ class SurfacesAgreeTest {
     BigDecimal cost = history.compute(period.day(day));
     return !history.isSeen(period.day(day))
         ? "no data"
-        : (cost == null ? "unknown" : rounded(cost)) + (isWhole(day) ? "" : " (part)");
+        : (cost == null ? "unknown" : rounded(cost)) + (isWhole(day) ? "" : ", incomplete");
   }
 
   private Answer spend(Dimension.Kind by) {
