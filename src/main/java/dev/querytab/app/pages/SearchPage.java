@@ -225,7 +225,7 @@ public final class SearchPage {
         new GridBuilder<>(Iterables.limit(matches, limit))
             .text("name", title, Match::title)
             .link(match -> match.url(request))
-            .money("cost", "Cost in the period", match -> match.totals().cost());
+            .money("cost", "Cost", match -> match.totals().cost());
     String note = count > ROWS ? Formats.count(count) + " match." : null;
     return Optional.of(new Results(title, note, grid.withoutSearch().buildPaged(request, state)));
   }
