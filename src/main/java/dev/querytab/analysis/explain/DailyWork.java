@@ -70,21 +70,30 @@ final class DailyWork {
     return Scatter.of(residuals, day -> 0);
   }
 
-  /** With few days of its own, the runs are taken to vary as those of like work do. */
-  Effect weight(double usualVariance) {
+  /**
+   * With few days of its own, the runs are taken to vary as those of like work do.
+   *
+   * @param step as for {@link #weightSince}
+   */
+  Effect weight(double usualVariance, int step) {
     Scatter own = runScatter();
     double variance = (own.variance() * own.pairs() + 2 * usualVariance) / (own.pairs() + 2);
-    double amount = weightOn(days::isLater, ratio(days::isEarlier, days::isLater));
-    double scale = extrapolation(days::isLater);
-    double growth =
-        earlier(Figure.EXPECTED) == 0 ? 0 : later(Figure.EXPECTED) / earlier(Figure.EXPECTED);
+    IntPredicate after = day -> day >= Math.max(step, days.firstLater());
+    IntPredicate before =
+        step < days.firstLater()
+            ? days::isEarlier
+            : day -> day >= days.firstEarlier() && day < step;
+    double amount = weightSince(step);
+    double scale = extrapolation(after);
+    double expected = days.sum(get(Figure.EXPECTED), before);
+    double growth = expected == 0 ? 0 : days.sum(get(Figure.EXPECTED), after) / expected;
+    double spread =
+        days.sum(get(Figure.SPREAD), after)
+            + days.sum(get(Figure.SPREAD), before) * growth * growth;
     return new Effect(
         amount,
-        later(Figure.MATCHED) * scale - amount,
-        variance
-            * scale
-            * scale
-            * (later(Figure.SPREAD) + earlier(Figure.SPREAD) * growth * growth));
+        days.sum(get(Figure.MATCHED), after) * scale - amount,
+        variance * scale * scale * spread);
   }
 
   /** The first day at a new weight; -1 if none stands out. */

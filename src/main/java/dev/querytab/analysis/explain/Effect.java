@@ -24,12 +24,17 @@ record Effect(double amount, double base, double variance) {
 
   /** The log odds that this changed with a group that changed by a share, against not at all. */
   double evidenceFor(double share) {
-    // Members change by different shares, so a bit more than half of the group's will do.
-    double expected = Math.copySign(Math.max(EXPECTED_SHARE, 0.6 * Math.abs(share)), share) * base;
-    double odds =
-        expected == 0
-            ? 0
-            : (amount - expected / 2) * expected / Math.max(variance, Math.pow(base / 100, 2));
-    return Doubles.constrainToRange(odds, -MAX_EVIDENCE, MAX_EVIDENCE);
+    // A table may be most of what one reader reads, and a small part for another.
+    double alike = oddsOf(Math.copySign(Math.max(EXPECTED_SHARE, 0.6 * Math.abs(share)), share));
+    double slight =
+        oddsOf(Math.copySign(Math.max(EXPECTED_SHARE, 0.1 * Math.abs(share)), share)) - 1;
+    return Doubles.constrainToRange(Math.max(alike, slight), -MAX_EVIDENCE, MAX_EVIDENCE);
+  }
+
+  private double oddsOf(double share) {
+    double expected = share * base;
+    return expected == 0
+        ? 0
+        : (amount - expected / 2) * expected / Math.max(variance, Math.pow(base / 100, 2));
   }
 }

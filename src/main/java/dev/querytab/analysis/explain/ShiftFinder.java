@@ -64,7 +64,13 @@ final class ShiftFinder {
   private final double leastAmount;
   private final Measure measure;
   private final Map<Optional<String>, Double> toolVariances = new HashMap<>();
+  private final ListMultimap<Group, WorkCell> groups =
+      MultimapBuilder.linkedHashKeys().arrayListValues().build();
+
+  /** The cells that no story has taken yet, with their effects since {@link #step}. */
   private final Map<WorkCell, Effect> open = new LinkedHashMap<>();
+
+  private int step = -1;
 
   ShiftFinder(ComparedDays days, ReadSession session, double leastAmount, Measure measure) {
     this.days = days;
@@ -78,8 +84,6 @@ final class ShiftFinder {
         .asMap()
         .forEach((tool, own) -> toolVariances.put(tool, pooledVariance(own)));
     cells.forEach(cell -> open.put(cell, effectOf(cell.daily, cell)));
-    ListMultimap<Group, WorkCell> groups =
-        MultimapBuilder.linkedHashKeys().arrayListValues().build();
     for (WorkCell cell : cells) {
       Stream.ofNullable(cell.workload)
           .forEach(key -> groups.put(new Group(Kind.WORKLOAD, key), cell));
@@ -91,17 +95,12 @@ final class ShiftFinder {
     }
     List<Story> stories = new ArrayList<>();
     while (stories.size() < MAX_STORIES) {
-      List<Candidate> candidates =
-          groups.asMap().entrySet().stream()
-              .map(group -> candidate(group.getKey(), group.getValue()))
-              .flatMap(Optional::stream)
-              .sorted(Comparator.comparingDouble(candidate -> -candidate.votes))
-              .toList();
-      Optional<Candidate> best = candidates.stream().filter(this::standsOut).findFirst();
+      measureSince(-1);
+      Optional<Candidate> best = candidates().stream().filter(this::standsOut).findFirst();
       if (best.isEmpty()) {
         break;
       }
-      Story story = tell(best.get(), candidates);
+      Story story = tell(onItsDay(best.get()));
       story
           .amounts()
           .forEach((cell, amount) -> cell.unexplained = cell.unexplained.subtract(amount));
@@ -109,6 +108,47 @@ final class ShiftFinder {
       stories.add(story);
     }
     return stories;
+  }
+
+  private List<Candidate> candidates() {
+    return groups.asMap().entrySet().stream()
+        .map(group -> candidate(group.getKey(), group.getValue()))
+        .flatMap(Optional::stream)
+        .sorted(Comparator.comparingDouble(candidate -> -candidate.votes))
+        .toList();
+  }
+
+  private void measureSince(int day) {
+    if (step != day) {
+      step = day;
+      open.replaceAll((cell, effect) -> effectOf(cell.daily, cell));
+    }
+  }
+
+  /**
+   * Votes again once the day is known, so that work which has not run since does not vote against.
+   */
+  private Candidate onItsDay(Candidate first) {
+    DailyWork work = WorkCell.daily(first.cells, days);
+    int day =
+        measure == Measure.WEIGHT ? work.weightStep((int) Math.signum(amount(first.cells))) : -1;
+    if (day < days.firstLater()) {
+      return first;
+    }
+    measureSince(day);
+    Set<WorkCell> found = Set.copyOf(first.cells);
+    return candidates().stream()
+        .filter(
+            other ->
+                amount(other.cells.stream().filter(found::contains).toList()) / amount(first.cells)
+                    > 0.25)
+        .filter(this::standsOut)
+        .findFirst()
+        .orElse(first);
+  }
+
+  private double amount(List<WorkCell> cells) {
+    return cells.stream().mapToDouble(cell -> effect(cell).amount()).sum();
   }
 
   private static double pooledVariance(Collection<WorkCell> cells) {
@@ -122,7 +162,7 @@ final class ShiftFinder {
   private Effect effectOf(DailyWork work, WorkCell like) {
     return measure == Measure.VOLUME
         ? work.volume()
-        : work.weight(requireNonNull(toolVariances.get(Optional.ofNullable(like.tool))));
+        : work.weight(requireNonNull(toolVariances.get(Optional.ofNullable(like.tool))), step);
   }
 
   private Effect effect(WorkCell cell) {
@@ -131,7 +171,7 @@ final class ShiftFinder {
 
   private Optional<Candidate> candidate(Group group, Collection<WorkCell> members) {
     List<WorkCell> cells = members.stream().filter(open::containsKey).toList();
-    double amount = cells.stream().mapToDouble(cell -> effect(cell).amount()).sum();
+    double amount = amount(cells);
     if (Math.abs(amount) < leastAmount) {
       return Optional.empty();
     }
@@ -143,6 +183,8 @@ final class ShiftFinder {
     double votes =
         cells.stream().mapToDouble(cell -> effect(cell).evidenceFor(share)).sum()
             - requireNonNull(HANDICAP.get(group.kind));
+    // A team that uses two tools which both shifted would otherwise outvote each of them.
+    votes /= group.kind == Kind.TEAM ? 2 : 1;
     return group.kind != Kind.WORKLOAD && votes <= 0
         ? Optional.empty()
         : Optional.of(new Candidate(group, cells, votes));
@@ -183,7 +225,7 @@ final class ShiftFinder {
 
   private Map<String, Double> shares(
       List<WorkCell> cells, Function<WorkCell, Stream<String>> values) {
-    double all = cells.stream().mapToDouble(cell -> effect(cell).amount()).sum();
+    double all = amount(cells);
     Map<String, Double> shares = new TreeMap<>();
     cells.forEach(
         cell ->
@@ -193,12 +235,12 @@ final class ShiftFinder {
     return shares;
   }
 
-  private Story tell(Candidate chosen, List<Candidate> candidates) {
+  private Story tell(Candidate chosen) {
     Group group = chosen.group;
     DailyWork work = WorkCell.daily(chosen.cells, days);
     int direction = (int) Math.signum(effectOf(work, chosen.cells.get(0)).amount());
     int day = measure == Measure.WEIGHT ? work.weightStep(direction) : work.volumeStep(direction);
-    String table = sharedTable(chosen, candidates, day, direction);
+    String table = sharedTable(chosen, day, direction);
     if (group.kind == Kind.TABLE) {
       group =
           largest(chosen.cells, cell -> Stream.ofNullable(cell.tool), NEARLY_ALL)
@@ -243,8 +285,7 @@ final class ShiftFinder {
    * Of the tables that nearly all of the shifted work reads: one whose size moved, or else the one
    * whose readers agree best, if it has several.
    */
-  private @Nullable String sharedTable(
-      Candidate chosen, List<Candidate> candidates, int day, int direction) {
+  private @Nullable String sharedTable(Candidate chosen, int day, int direction) {
     Set<String> tables =
         new TreeSet<>(
             Maps.filterValues(
@@ -269,7 +310,7 @@ final class ShiftFinder {
                 chosen.group.kind == Kind.TABLE ? Optional.of(chosen.group.key) : Optional.empty())
         .or(
             () ->
-                candidates.stream()
+                candidates().stream()
                     .filter(
                         other -> other.group.kind == Kind.TABLE && tables.contains(other.group.key))
                     .map(other -> other.group.key)

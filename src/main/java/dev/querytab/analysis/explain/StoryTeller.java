@@ -102,7 +102,12 @@ record StoryTeller(
     boolean ofWeight = story.kind() == Kind.HEAVIER || story.kind() == Kind.LIGHTER;
     WorkloadFacts.RunCounts runs =
         story.isOfWorkload() ? facts.runs(story.key()) : new WorkloadFacts.RunCounts(null, null);
-    boolean counted = runs.earlier() != null && runs.later() != null;
+    // Runs of queries that ran before count at their own cost, since the extra ones may be cheap.
+    double likeForLike = (work.later(Figure.EXPECTED) - work.earlier(Figure.EXPECTED)) / delta;
+    // Tasks that are tried again are more jobs in about as many runs.
+    boolean retried =
+        runs.areAboutEqual() && !ofWeight && likeForLike >= MOSTLY && !hitsMoved(story);
+    boolean counted = runs.earlier() != null && runs.later() != null && !retried;
     double was = counted ? requireNonNull(runs.earlier()) : work.earlier(Figure.JOBS);
     double is = counted ? requireNonNull(runs.later()) : work.later(Figure.JOBS);
     String counts =
@@ -118,14 +123,11 @@ record StoryTeller(
     } else if (was == 0 || is == 0) {
       byRuns = 1;
     } else {
-      // Runs of queries that ran before count at their own cost, since the extra ones may be cheap.
-      double likeForLike = work.later(Figure.EXPECTED) - work.earlier(Figure.EXPECTED);
-      double flat = (is / was - 1) * work.earlier(Figure.COST);
-      byRuns = (ofWeight ? Math.min(likeForLike / delta, flat / delta) : flat / delta);
+      double flat = (is / was - 1) * work.earlier(Figure.COST) / delta;
       byRuns =
-          !ofWeight && flat / delta > 0.1 && !hitsMoved(story)
-              ? Math.max(byRuns, likeForLike / delta)
-              : byRuns;
+          ofWeight
+              ? Math.min(likeForLike, flat)
+              : flat > 0.1 && !hitsMoved(story) ? Math.max(flat, likeForLike) : flat;
     }
     String rest =
         story.effect() == Story.Measure.WHOLE && story.isOfWorkload() ? "" : wholeChange(story);

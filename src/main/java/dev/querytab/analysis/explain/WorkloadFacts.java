@@ -24,7 +24,11 @@ import org.jspecify.annotations.Nullable;
 /** What is looked up about the few workloads that a change is told by. */
 final class WorkloadFacts {
   /** A workload's runs in the two periods; null if unknown. */
-  record RunCounts(@Nullable Long earlier, @Nullable Long later) {}
+  record RunCounts(@Nullable Long earlier, @Nullable Long later) {
+    boolean areAboutEqual() {
+      return earlier != null && later != null && 20 * Math.abs(later - earlier) <= earlier;
+    }
+  }
 
   /**
    * An edit, as the versions on either side of it.

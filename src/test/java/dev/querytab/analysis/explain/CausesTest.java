@@ -281,6 +281,18 @@ class CausesTest extends CliTestBase {
   }
 
   @Test
+  void tasksThatAreTriedAgainAreMoreJobsAndNoHeavierRuns() {
+    for (int day = 1; day <= 28; day++) {
+      String run = "airflow_d_t_2026_07_%02dT00_00_00_".formatted(day);
+      daily(day, day, day < 25 ? 1 : 3, job -> dag(job, "flaky").with("job_id", run + jobs.size()));
+    }
+    // 2 more on each of 4 days.
+    JsonNode causes = causes();
+    assertThat(rows(causes)).containsExactly("Airflow: flaky more_runs 50 2026-07-25");
+    assertThat(causes.at("/0/sentence").asText()).endsWith("15 jobs, up from 7.");
+  }
+
+  @Test
   void noiseInASteadyWorkloadIsNoCause() {
     int[] runs = {
       3, 9, 5, 2, 8, 4, 7, 6, 2, 9, 3, 8, 5, 4, 7, 2, 6, 3, 9, 4, 5, 8, 3, 9, 6, 7, 2, 8

@@ -26,7 +26,7 @@ import java.util.TreeMap;
 /** Plants changes in made-up companies, and counts how often {@code explain} finds them. */
 public final class CauseBenchmark {
   /** Lower seeds are for tuning. */
-  public static final int FIRST_SEED = 2_000_000;
+  public static final int FIRST_SEED = 3_000_000;
 
   private static final int COMPANIES_PER_QUIET_ONE = 5;
   private static final double LEAST_FALSE_SHARE = 0.01;
