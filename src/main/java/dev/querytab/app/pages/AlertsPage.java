@@ -158,7 +158,7 @@ public final class AlertsPage {
     GridBuilder<AlertLog.Entry> history =
         new GridBuilder<>(entries)
             .text("headline", "Alert", entry -> entry.text().lines().findFirst().orElse(""))
-            .style("advice")
+            .style("advice folded")
             .href(
                 entry -> entry.kind() == Alert.Kind.REPORT ? "/report/" + entry.id() : entry.path())
             .detail(entry -> entry.text().lines().skip(1).collect(Collectors.joining("\n")))
