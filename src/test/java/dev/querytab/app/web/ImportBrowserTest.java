@@ -28,7 +28,7 @@ class ImportBrowserTest extends ServerTestBase {
             .script()
             .by(markup)
             .labels(markup + "=" + markup, "team=" + markup)
-            .sql("/* <b>bold</b> */ SELECT 1; SELECT 2");
+            .sql("/* <s>gone</s> */ SELECT 1; SELECT 2");
     Fixtures.Export child =
         job(markup)
             .childOf("s" + markup)
@@ -72,7 +72,7 @@ class ImportBrowserTest extends ServerTestBase {
           .anyMatch(path -> path.startsWith("/jobs/s%3Cimg"));
       for (String path : paths) {
         assertThat(page.navigate(path).status()).as(path).isEqualTo(200);
-        assertThat(page.locator("main img, main b, main script").count()).as(path).isZero();
+        assertThat(page.locator("main img, main s, main script").count()).as(path).isZero();
       }
     }
   }
