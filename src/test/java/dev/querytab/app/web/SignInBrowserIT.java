@@ -22,12 +22,13 @@ class SignInBrowserIT extends CliTestBase {
             RunningServer.start(
                 Map.of("HOME", home.toString(), "QUERYTAB_AUTH_VIEWER_PASSWORD", PASSWORD),
                 "serve")) {
-      Page page = browsers.open(server, 390, ColorScheme.DARK);
+      Page page = browsers.open(server, Browsers.PHONE, ColorScheme.DARK);
       page.navigate("/budgets");
       Browsers.assertPresentable(page);
       page.getByLabel("Password").fill(PASSWORD);
       page.keyboard().press("Enter");
       page.waitForURL("**/budgets");
+      page.click(".open-sidebar");
       assertThat(page.locator(".account").innerText()).contains("Signed in as viewer");
       Browsers.assertPresentable(page);
       page.getByText("Sign out").click();
