@@ -26,7 +26,7 @@ class AlertsBrowserTest extends ServerTestBase {
         Webhook slack = new Webhook();
         CapturedLog log = new CapturedLog()) {
       TestServer server = serve("alerts: {slack-webhook: '" + slack.url("default") + "'}");
-      Page page = browsers.open(server, 1280, ColorScheme.LIGHT);
+      Page page = browsers.open(server, Browsers.DESKTOP, ColorScheme.LIGHT);
       page.navigate("/budgets");
       page.fill("[name=name]", "<i>Shop</i> ${HOME}");
       page.fill("[name=amount]", "$10");

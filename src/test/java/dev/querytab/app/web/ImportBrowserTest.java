@@ -41,7 +41,7 @@ class ImportBrowserTest extends ServerTestBase {
             .collect(Collectors.joining("\n"));
     TestServer server = serve();
     try (Browsers browsers = new Browsers()) {
-      Page page = browsers.open(server, 1280, ColorScheme.LIGHT);
+      Page page = browsers.open(server, Browsers.DESKTOP, ColorScheme.LIGHT);
       page.navigate("/");
       Browsers.assertPresentable(page);
       page.evaluate(
@@ -62,7 +62,7 @@ class ImportBrowserTest extends ServerTestBase {
       paths.add("/search?q=" + URLEncoder.encode(markup, UTF_8));
       for (String start : List.of("/", "/jobs", "/jobs/" + PageUrl.pathSegment(markup))) {
         page.navigate(start);
-        page.locator("main a[href^='/']:not(.csv)")
+        page.locator("main a[href^='/']:not(.downloads a)")
             .all()
             .forEach(link -> paths.add(link.getAttribute("href").replaceFirst("#.*", "")));
       }

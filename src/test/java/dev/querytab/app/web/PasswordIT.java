@@ -148,10 +148,10 @@ class PasswordIT {
       assertThat(admin.get(path).body()).contains("csrf-token");
       assertThat(viewer.get(path).body()).contains("Only an admin").doesNotContain("csrf-token");
     }
-    assertThat(admin.get("/").body()).contains("Signed in as admin", "Import a file");
-    assertThat(viewer.get("/").body())
+    assertThat(admin.get("/status").body()).contains("Signed in as admin", ">Import</a>");
+    assertThat(viewer.get("/status").body())
         .contains("Signed in as viewer")
-        .doesNotContain("as admin", "Import a file");
+        .doesNotContain("as admin", ">Import</a>");
     assertThat(viewer.get("/nowhere").body()).contains("Signed in as viewer");
   }
 
