@@ -45,6 +45,9 @@ record AlertFactory(ReadSession session) {
   private static final int SPENDERS = 3;
   private static final int CAUSES = 2;
 
+  /** Of the spend that the alert is about. */
+  private static final double LEAST_CAUSE = 0.02;
+
   private record Spender(JobGroup group, double cost, long jobs) {}
 
   Alert of(AnomalyDetector.Anomaly anomaly) {
@@ -89,7 +92,9 @@ record AlertFactory(ReadSession session) {
                       cost,
                       queryAndUser,
                       anomaly.usual() == 0
-                          ? (edited ? "" : "is new and ") + "has run steadily since"
+                          ? (edited
+                              ? "was edited, and has cost that since"
+                              : "is new and has run steadily since")
                           : "cost at most " + usual + " a month before",
                       formats.time(anomaly.since()));
           default -> {
@@ -147,7 +152,10 @@ record AlertFactory(ReadSession session) {
     if (crossing.user() != null) {
       filter = filter.and(new Condition(Kind.USER.dimension(), crossing.user()));
     }
-    List<Spender> spenders = spenders(filter, crossing.at());
+    // A forecast is made as its day begins, and counts nothing of that day as used.
+    Instant usedBy =
+        crossing.percent() == 0 ? today.atStartOfDay(formats.zone()).toInstant() : crossing.at();
+    List<Spender> spenders = spenders(filter, usedBy);
     double compared = crossing.percent() == 0 ? crossing.forecast() : crossing.used();
     Formats apart = formats.apart(BigDecimal.valueOf(compared), budget.amount());
     String amount =
@@ -191,7 +199,7 @@ record AlertFactory(ReadSession session) {
                 // A budget for each user or each day can pass hundreds of thresholds in a replay.
                 crossing.user() != null || crossing.term().length() == 1
                     ? Stream.empty()
-                    : causes(filter, crossing.at()).stream().map(this::describe),
+                    : causes(filter, usedBy).stream().map(this::describe),
                 lastDayCost(filter, crossing.at()),
                 caveats(budget, filter))
             .toList(),
@@ -212,8 +220,17 @@ record AlertFactory(ReadSession session) {
   private List<Cause> causes(Filter filter, Instant at) {
     PeriodComparison comparison =
         new PeriodComparison(new Spend(session, filter), PeriodComparison.Against.WEEK, at);
+    double least =
+        LEAST_CAUSE
+            * comparison
+                .now()
+                .usage()
+                .within(ImmutableRangeSet.of(Range.lessThan(at)))
+                .total()
+                .pricedCost()
+                .doubleValue();
     return Causes.main(comparison, Integer.MAX_VALUE).stream()
-        .filter(cause -> cause.kind() != Cause.Kind.OTHER && cause.delta().signum() > 0)
+        .filter(cause -> cause.kind() != Cause.Kind.OTHER && cause.delta().doubleValue() > least)
         .limit(CAUSES)
         .toList();
   }
