@@ -48,7 +48,7 @@ final class PageBenchmark {
 
   private static final List<String> HEAVY_PAGES =
       List.of(
-          "/?",
+          "/?load=all&",
           "/why?",
           "/explore?by=workload&",
           "/explore?by=table&",
@@ -107,6 +107,8 @@ final class PageBenchmark {
             "/jobs?table=" + table + "&",
             "/search?q=person-7@&",
             "/search?q=nowhere_at_all&",
+            "/workloads/dbt%3A%20model.firm.m_" + EstateTables.spelt(1) + "?",
+            "/explore?by=team&then=tool&",
             "/queries/" + busiestQuery() + "?",
             "/users/looker@firm-100.iam.gserviceaccount.com?",
             "/tables/" + table + "?",
@@ -144,7 +146,7 @@ final class PageBenchmark {
           }
         }
         plain.add(Launcher.secondsSince(start) * 1000);
-        overview.add(load("/?" + days(30, 2 + LATER_LOADS + round)));
+        overview.add(load("/?load=all&" + days(30, 2 + LATER_LOADS + round)));
       }
     }
     double ours = Quantiles.median().compute(overview);
