@@ -95,7 +95,7 @@ public final class JobPage {
     String who = ", run by " + requireNonNullElse(job.user(), "an unknown account") + ", ";
     BigDecimal cost = new JobFinder(request.session()).costWithStatements(job);
     boolean unknown = job.cost(request.session().pricing()) == null;
-    String known = "cost " + JobGrid.cost(request, job, cost) + ".";
+    String known = "cost " + JobGrid.cost(request.exact(), job, cost) + ".";
     if (job.summedJobs() != null) {
       String jobs = Formats.count(job.summedJobs(), "job");
       return "This sum of " + jobs + who + (unknown ? "has an unknown cost." : known);
@@ -106,7 +106,8 @@ public final class JobPage {
           + "is unknown: its statements count, but some may be in hourly sums.";
     }
     if (job.hasChildren()) {
-      String amount = cost == null ? "an unknown amount" : request.formats().exact().unitMoney(cost);
+      String amount =
+          cost == null ? "an unknown amount" : request.formats().exact().unitMoney(cost);
       String count = Formats.count(statements, "statement");
       return "This script" + who + "cost " + amount + " in " + count + ".";
     }
