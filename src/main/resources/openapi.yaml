@@ -603,7 +603,7 @@ components:
             type: object
             properties:
               option: {type: string}
-              monthly_cost: {type: [number, "null"], description: Of the work that recurs.}
+              monthly_cost: {type: [number, "null"], description: "Of the work that recurs. Null if unknown, or if the work does not fit."}
               monthly_cost_once_fixed: {type: [number, "null"], description: Of what the other findings leave of it.}
               location: {type: string}
               kind: {type: string, enum: [current, on_demand, edition, split, yours]}

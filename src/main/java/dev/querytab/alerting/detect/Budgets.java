@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
@@ -34,25 +35,40 @@ public final class Budgets {
   }
 
   /**
-   * Stores a budget, unless another has its name.
+   * Stores a budget, unless another has its name in any case.
    *
    * @param replaced the name of the budget that it is an edit of; null for a new one
    */
   public static void save(CostData costData, Budget budget, @Nullable String replaced) {
     String name = budget.name();
-    if (costData.settings().alerts().budgets().stream()
-        .anyMatch(other -> other.name().equals(name))) {
+    // Two that already differ only in case can each still be edited.
+    Predicate<String> clashes =
+        other -> name.equals(replaced) ? other.equals(name) : other.equalsIgnoreCase(name);
+    Optional<String> configured =
+        costData.settings().alerts().budgets().stream()
+            .map(Budget::name)
+            .filter(clashes)
+            .findFirst();
+    if (configured.isPresent()) {
       throw new InputException(
-          "The config has a budget called " + name + "; change it there, or choose another name");
+          "The config has a budget called "
+              + configured.get()
+              + "; change it there, or choose another name");
     }
     costData
         .store()
         .writeRecords(
             handle -> {
-              if (!name.equals(replaced) && stored(handle, name).isPresent()) {
+              Optional<String> taken =
+                  BudgetDao.all(handle).stream()
+                      .map(Budget::name)
+                      .filter(clashes)
+                      .filter(other -> !other.equals(replaced))
+                      .findFirst();
+              if (taken.isPresent()) {
                 throw new InputException(
                     "There is already a budget called "
-                        + name
+                        + taken.get()
                         + "; edit that one, or choose another name");
               }
               BudgetDao budgets = handle.attach(BudgetDao.class);

@@ -220,6 +220,7 @@ public record PricingAdvice(WhatIf whatIf) {
   /** An option that the advice needs to consider, and whose cost is unknown. */
   private Optional<PricingOption> unpriced() {
     return changes()
+        .filter(PricingOption::fits)
         .filter(
             option -> option.monthlyCost() == null && whatIf.currentPricing().keepsFeatures(option))
         .findFirst()

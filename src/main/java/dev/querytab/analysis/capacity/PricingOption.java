@@ -11,11 +11,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * One way to pay for the replayed jobs, with its cost for a month.
  *
- * @param monthlyCost null if unknown
+ * @param monthlyCost null if unknown, or if the work does not fit
  * @param costAfterFixes the monthly cost once the savings findings are fixed
  * @param setup null for the current arrangement, and for on demand
  * @param reservedProjects the projects on the reservation; the others are on demand
- * @param slowdown the mean wait for slots, as a share of the mean run time
+ * @param slowdown the mean wait for slots, as a share of the mean run time; null, like the waits,
+ *     if the work does not fit
  * @param objection why the option does not suit, or why its cost is unknown; null if neither
  */
 public record PricingOption(
@@ -24,9 +25,9 @@ public record PricingOption(
     @Nullable BigDecimal costAfterFixes,
     @Nullable ReservationSetup setup,
     List<String> reservedProjects,
-    double meanWaitSeconds,
-    double longestWaitSeconds,
-    double slowdown,
+    @Nullable Double meanWaitSeconds,
+    @Nullable Double longestWaitSeconds,
+    @Nullable Double slowdown,
     @Nullable String objection) {
 
   /** The cheapest first, and those of unknown cost last. */
@@ -47,7 +48,18 @@ public record PricingOption(
 
   static PricingOption withoutSlots(
       Kind kind, @Nullable BigDecimal monthlyCost, @Nullable String objection) {
-    return new PricingOption(kind, monthlyCost, monthlyCost, null, List.of(), 0, 0, 0, objection);
+    return new PricingOption(
+        kind, monthlyCost, monthlyCost, null, List.of(), 0.0, 0.0, 0.0, objection);
+  }
+
+  /** The backlog would grow without end, so there is no month's cost or wait to give. */
+  static PricingOption tooSmall(ReservationSetup setup, List<String> projects, String why) {
+    return new PricingOption(Kind.EDITION, null, null, setup, projects, null, null, null, why);
+  }
+
+  /** Whether the slots can do the work in the time in which it arrives. */
+  public boolean fits() {
+    return slowdown != null;
   }
 
   PricingOption as(Kind other, BigDecimal extraCost) {

@@ -120,8 +120,11 @@ final class ReservationSizer {
   /** The monthly cost; null if a price is missing. */
   @Nullable BigDecimal cost(ReservationSetup setup) {
     long uncommitted = Math.max(0, setup.baseline() - commitments.slotsOf(setup.edition()));
+    // Work that runs on after the replayed time cannot lift a month above its maximum.
     long autoscaled =
-        replay(setup.maxSlots()).autoscaledSlotSeconds(setup.baseline(), setup.fluid());
+        Math.min(
+            replay(setup.maxSlots()).autoscaledSlotSeconds(setup.baseline(), setup.fluid()),
+            (setup.maxSlots() - setup.baseline()) * window.time().seconds());
     String location = window.location();
     Optional<Long> baseline =
         pricing.capacityCharge(
@@ -138,6 +141,14 @@ final class ReservationSizer {
 
   PricingOption price(ReservationSetup setup) {
     AutoscalerReplay replay = replay(setup.maxSlots());
+    double meanSlots = replay.servedMs() / 1000.0 / window.time().seconds();
+    if (meanSlots > setup.maxSlots() && !isQuickEnough(setup.maxSlots())) {
+      return PricingOption.tooSmall(
+          setup,
+          work.projects(),
+          "The work does not fit: it needs %s slots on average, so its backlog would never clear."
+              .formatted(Formats.count((long) Math.ceil(meanSlots))));
+    }
     BigDecimal cost = cost(setup);
     String unknown = null;
     if (cost == null) {

@@ -75,7 +75,7 @@ public final class ReservationStatements {
             setup != null && setup.years() > 0 ? COMMITMENT : null,
             option.objection(),
             EditionLimits.lacks(setup == null ? null : setup.edition()),
-            "Run them as one script in the project " + statements.admin + ".",
+            "Run the statements as one script in the project " + statements.admin + ".",
             whatIf.currentPricing().adminProject() == null
                 ? "That makes it the administration project; to use another, change its name before each region."
                 : null)
@@ -90,7 +90,8 @@ public final class ReservationStatements {
   }
 
   private static @Nullable String obstacle(WhatIf whatIf, PricingOption option) {
-    if (option.objection() != null && option.kind() != PricingOption.Kind.YOURS) {
+    if (!option.fits()
+        || (option.objection() != null && option.kind() != PricingOption.Kind.YOURS)) {
       return "No statements are given. " + option.objection();
     }
     return whatIf.projects().isEmpty() || whatIf.projects().contains("")

@@ -112,7 +112,7 @@ final class BudgetForm {
   private static List<Integer> percents(String text) {
     return PERCENTS
         .splitToStream(text)
-        .map(each -> TypedNumbers.whole(TypedNumbers.number(each), 1, Budget.MAX_THRESHOLD))
+        .map(each -> TypedNumbers.whole(TypedNumbers.percent(each), 1, Budget.MAX_THRESHOLD))
         .toList();
   }
 

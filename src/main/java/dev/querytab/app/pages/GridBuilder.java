@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +36,7 @@ final class GridBuilder<T> {
     Function<T, @Nullable PageUrl> open = row -> null;
     Function<T, @Nullable String> sparkline = row -> null;
     Function<T, String> tone = row -> "";
+    Predicate<T> quiet = row -> false;
     @Nullable ToDoubleFunction<T> bar;
     @Nullable String sortKey;
     boolean ordered = true;
@@ -110,6 +112,12 @@ final class GridBuilder<T> {
   GridBuilder<T> dashIfNull() {
     Function<T, @Nullable Object> value = last().value;
     return shownAs(row -> value.apply(row) == null ? "-" : null);
+  }
+
+  /** Greys a figure that is not to be acted on, whichever way it points. */
+  GridBuilder<T> quietIf(Predicate<T> test) {
+    last().quiet = test;
+    return this;
   }
 
   GridBuilder<T> link(Function<T, @Nullable PageUrl> target) {
@@ -368,7 +376,7 @@ final class GridBuilder<T> {
       Column<T> column, T row, @Nullable Object value, double longestBar, Formats formats) {
     Display type = column.field.type();
     String tone =
-        value == null
+        value == null || column.quiet.test(row)
             ? " quiet"
             : type == Display.CHANGE ? direction(((Number) value).doubleValue()) : "";
     String bar =

@@ -1,8 +1,10 @@
 package dev.querytab.app.pages;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.base.Ascii;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.querytab.analysis.jobs.JobFinder;
@@ -14,6 +16,7 @@ import dev.querytab.analysis.usage.Totals;
 import dev.querytab.analysis.usage.Usage;
 import dev.querytab.analysis.usage.ValueNames;
 import dev.querytab.googlesql.text.Fingerprint;
+import dev.querytab.googlesql.text.QueryShape;
 import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.Dimension.Kind;
 import dev.querytab.model.format.Formats;
@@ -24,6 +27,7 @@ import io.quarkus.qute.CheckedTemplate;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.core.Response;
+import java.net.URLEncoder;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -70,7 +74,10 @@ public final class SearchPage {
 
   private static final int ROWS = 10;
   private static final String QUERIES = "queries";
-  private static final int MAX_LENGTH = 500;
+  private static final int MAX_QUOTED = 100;
+
+  /** Leaves room for the rest of the server's request line of 16,384. Also in frame.js. */
+  private static final int MAX_ENCODED_LENGTH = 15_000;
 
   /** Alone, or as the console and bq write it: project:location.id or project:id. */
   private static final Pattern JOB_ID = Pattern.compile("(?:\\S+:(?:[\\w-]+\\.)?)?([\\w%-]+)");
@@ -108,8 +115,11 @@ public final class SearchPage {
           "Search for a workload, a user, a table, a label, a job id, a piece of SQL or a link to the BigQuery console.";
       return new SearchView(Page.Header.of(prompt), null, null, List.of());
     }
-    if (text.length() > MAX_LENGTH) {
-      throw new InputException("A search is at most " + MAX_LENGTH + " characters long");
+    if (URLEncoder.encode(text, UTF_8).replace("+", "%20").length() > MAX_ENCODED_LENGTH) {
+      throw new InputException(
+          "A search is at most "
+              + Formats.count(MAX_ENCODED_LENGTH)
+              + " characters long, with spaces and most punctuation counting as three. Paste a part of the query.");
     }
     String lower = text.toLowerCase(Locale.ROOT);
     StoredValues stored = request.session().storedValues();
@@ -126,7 +136,11 @@ public final class SearchPage {
     results(request, "labels", "Label", stored.labels(lower.replace(':', '=')))
         .ifPresent(results::add);
     CutShort cutShort = searchTexts(request, text);
-    String isWanted = "value IN (FROM " + TextSearch.MATCHES + ")";
+    String isWanted =
+        "value IN (FROM "
+            + TextSearch.MATCHES
+            + ") OR value = "
+            + QueryShape.of(text).fingerprint().value();
     if (lower.matches("[0-9a-f]{16}")) {
       isWanted += " OR value = " + Fingerprint.parse(lower).value();
     }
@@ -138,7 +152,10 @@ public final class SearchPage {
     String verdict =
         !none ? "Matches for" : cutShort == null ? "Nothing matches" : "Nothing so far matches";
     return new SearchView(
-        Page.Header.dated(verdict + " “" + text + "”", List.of(), none ? List.of(hint) : List.of()),
+        Page.Header.dated(
+            verdict + " “" + Ascii.truncate(text, MAX_QUOTED, "…") + "”",
+            List.of(),
+            none ? List.of(hint) : List.of()),
         cutShort,
         jobs.isEmpty() ? null : JobGrid.of(request, "jobs", jobs),
         results);

@@ -224,17 +224,28 @@ public final class WhatIfPage {
                         : null)
             .detail(WhatIfPage::detail)
             .money("monthly_cost", "A month", PricingOption::monthlyCost)
+            .shownAs(WhatIfPage::costIfTooSmall)
             .style("lead");
     if (whatIf.hasFixes()) {
-      grid.money("monthly_cost_once_fixed", "After other fixes", PricingOption::costAfterFixes);
+      grid.money("monthly_cost_once_fixed", "After other fixes", PricingOption::costAfterFixes)
+          .shownAs(choice -> choice.fits() ? null : "-");
     }
     String against = whatIf.hasFixes() ? "Change" : "Against now";
     return grid.add("change", against, Display.CHANGE, change::apply)
-        .shownAs(choice -> isZero(change.apply(choice)) ? "-" : null)
+        .shownAs(choice -> !choice.fits() || isZero(change.apply(choice)) ? "-" : null)
+        .quietIf(choice -> choice.objection() != null)
         .share("slowdown", "Slower by", choice -> choice.setup() == null ? null : choice.slowdown())
         .dashIfNull()
         .minor()
         .build(request, "choices");
+  }
+
+  private static @Nullable String costIfTooSmall(PricingOption choice) {
+    return choice.fits() ? null : "does not fit";
+  }
+
+  private static String seconds(@Nullable Double wait) {
+    return wait == null ? "-" : Formats.seconds(wait);
   }
 
   private static boolean isZero(@Nullable BigDecimal amount) {
@@ -285,11 +296,13 @@ public final class WhatIfPage {
     return new GridBuilder<>(whatIf.optionsByMaxSlots())
         .count("max_slots", "Maximum", choice -> requireNonNull(choice.setup()).maxSlots())
         .money("monthly_cost", "A month", PricingOption::monthlyCost)
+        .shownAs(WhatIfPage::costIfTooSmall)
         .share("slowdown", "Slower by", PricingOption::slowdown)
+        .dashIfNull()
         .count("mean_wait_seconds", "Mean wait", PricingOption::meanWaitSeconds)
-        .shownAs(choice -> Formats.seconds(choice.meanWaitSeconds()))
+        .shownAs(choice -> seconds(choice.meanWaitSeconds()))
         .count("longest_wait_seconds", "Longest wait", PricingOption::longestWaitSeconds)
-        .shownAs(choice -> Formats.seconds(choice.longestWaitSeconds()))
+        .shownAs(choice -> seconds(choice.longestWaitSeconds()))
         .build(request, "maxima");
   }
 }

@@ -5,6 +5,8 @@ import com.google.common.base.CharMatcher;
 import java.math.BigDecimal;
 import java.util.Currency;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -20,6 +22,12 @@ public final class TypedNumbers {
   private static final Pattern POINT_MAY_GROUP = Pattern.compile("[1-9]\\d{0,2}\\.\\d{3}");
   private static final Pattern COMMA_MAY_BE_POINT = Pattern.compile("\\d+,\\d+");
   private static final Pattern CURRENCY_SIGN = Pattern.compile("\\p{Sc}");
+
+  private static final Map<String, Pattern> UNITS =
+      Map.of(
+          "a percentage", Pattern.compile("%"),
+          "money", Pattern.compile("[A-Z]{0,2}\\p{Sc}|(?i:usd|eur|gbp)"),
+          "a size", Pattern.compile("(?i)[kmgtp]i?b$"));
 
   private TypedNumbers() {}
 
@@ -52,7 +60,7 @@ public final class TypedNumbers {
     }
     Matcher parts = NUMBER.matcher(text);
     if (!parts.matches()) {
-      throw notANumber(typed);
+      throw wrongUnit(text, typed, units).orElseGet(() -> notANumber(typed));
     }
     int zeros =
         switch (Ascii.toLowerCase(parts.group(3))) {
@@ -98,6 +106,26 @@ public final class TypedNumbers {
               .formatted(digits.replace(',', '.'), digits.replace(",", "")));
     }
     throw notANumber(typed);
+  }
+
+  /** Empty unless the text is a number in a unit that the field does not take. */
+  private static Optional<InputException> wrongUnit(String text, String typed, String... units) {
+    String wanted =
+        switch (units[0]) {
+          case "" -> "a plain number";
+          case "%" -> "a percentage";
+          default -> "an amount in " + units[0];
+        };
+    return UNITS.entrySet().stream()
+        .filter(
+            unit ->
+                NUMBER.matcher(unit.getValue().matcher(text).replaceFirst("").strip()).matches())
+        .map(Map.Entry::getKey)
+        .filter(kind -> !kind.equals(wanted))
+        .findFirst()
+        .map(
+            kind ->
+                InputException.ofValue(typed.strip(), "is " + kind + ", but this takes " + wanted));
   }
 
   private static InputException notANumber(String typed) {

@@ -85,8 +85,8 @@ final class PricingModel implements SavingsRule {
                 : "%s. Work would wait a mean of %s s, and at most %s s."
                     .formatted(
                         choice.setup().size(),
-                        Formats.decimal(choice.meanWaitSeconds()),
-                        Formats.decimal(choice.longestWaitSeconds())),
+                        Formats.decimal(requireNonNull(choice.meanWaitSeconds())),
+                        Formats.decimal(requireNonNull(choice.longestWaitSeconds()))),
             advice.alternatives(formats))
         .filter(Objects::nonNull)
         .forEach(finding::because);

@@ -6,6 +6,9 @@ import static dev.querytab.Fixtures.job;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.querytab.app.pages.Page;
+import dev.querytab.app.pages.TestPages;
+import dev.querytab.app.pages.WhatIfPage;
 import dev.querytab.model.facts.CapacityRange;
 import dev.querytab.model.facts.SlotMinute;
 import java.util.LinkedHashMap;
@@ -131,7 +134,8 @@ class WhatIfTest extends Estate {
   void aReservationThatNoJobUsesIsStillShown() {
     hours("forgotten", 0, 24, 100, 0);
     store(24);
-    assertThat(cli.run("capacity").out()).startsWith("Slots cost $4,320.00 a month, and no collected job");
+    assertThat(cli.run("capacity").out())
+        .startsWith("Slots cost $4,320.00 a month, and no collected job");
   }
 
   @Test
@@ -141,5 +145,43 @@ class WhatIfTest extends Estate {
         .filteredOn(row -> row.get("option").asText().equals("On demand"))
         .singleElement()
         .satisfies(row -> assertThat(row.get("objection").asText()).contains("2,000 slots"));
+  }
+
+  @Test
+  void workThatDoesNotFitHasNoPriceWaitOrStatements() {
+    // 4,800 slots for 12 of 24 hours are 2,400 on average, and Standard ends at 1,600.
+    cli.load(running(START, 43_200, 4800));
+    assertThat(cli.json("capacity", "--max-slots", "50").get("rows"))
+        .filteredOn(row -> row.get("option").asText().matches("Your setup.*|Standard"))
+        .hasSize(2)
+        .allSatisfy(
+            row -> {
+              assertThat(
+                      List.of(
+                          "monthly_cost",
+                          "monthly_cost_once_fixed",
+                          "mean_wait_seconds",
+                          "longest_wait_seconds",
+                          "statements"))
+                  .allMatch(field -> row.get(field).isNull());
+              assertThat(row.get("objection").asText()).contains("does not fit", "2,400 slots");
+            });
+    Page page = TestPages.open(cli, "zone: UTC", WhatIfPage::of, "");
+    assertThat(page.table("maxima").orElseThrow().json())
+        .isNotEmpty()
+        .allSatisfy(
+            row ->
+                assertThat(List.of(row.get("monthly_cost").isNull(), row.get("slowdown").isNull()))
+                    .containsOnly(row.get("max_slots").asInt() < 2400));
+    // 2,400 slots x 720 h x $0.06.
+    assertThat(costs("--max-slots", "2400")).containsEntry("Your setup: Enterprise", "103680");
+  }
+
+  @Test
+  void noMonthCostsMoreThanItsMaximum() {
+    // A trickle holds 50 slots all day, and the last burst runs on for hours after it.
+    cli.load(running(START, 86_399, 1), running(hour(23), 1800, 1000));
+    // 50 slots x 720 h x $0.06.
+    assertThat(costs("--max-slots", "50")).containsEntry("Your setup: Enterprise", "2160");
   }
 }

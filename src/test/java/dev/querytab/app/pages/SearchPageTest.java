@@ -3,6 +3,7 @@ package dev.querytab.app.pages;
 import static dev.querytab.Fixtures.job;
 import static dev.querytab.app.pages.TestPages.column;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.querytab.CliTestBase;
 import dev.querytab.Fixtures;
@@ -141,5 +142,19 @@ class SearchPageTest extends CliTestBase {
     assertThat(all.results().get(0).note()).isEqualTo("300 match.");
     assertThat(column(search("select a,b&csv=queries"), "queries", "name")).hasSize(300);
     assertThat(search("from a, b").headline()).startsWith("Nothing so far matches");
+  }
+
+  @Test
+  void aWholeQueryIsFoundByItsFingerprintHoweverLong() {
+    String sql = "SELECT * FROM `shop.lab.events` WHERE k IN (%s)";
+    cli.load(job("a").sql(sql.formatted("1,2")), job("b"));
+    for (String list : List.of("1,2,3,4", "1, -- first\n 2, 3", "12345,".repeat(1500) + "6")) {
+      Page page = search(sql.formatted(list));
+      // 1 TiB x $6.25.
+      assertThat(column(page, "queries", "cost")).containsExactly("6.25");
+      assertThat(page.headline()).hasSizeLessThan(120);
+    }
+    assertThatThrownBy(() -> search(sql.formatted("1,".repeat(4000))))
+        .hasMessageContaining("at most 15,000 characters");
   }
 }

@@ -44,7 +44,8 @@ class TypedNumbersTest {
           1.000,50 | is not a number
           1,00,0   | is not a number
           1e9      | is not a number
-          80%      | is not a number
+          80%      | is a percentage, but this takes an amount in USD
+          5 TiB    | is a size, but this takes an amount in USD
           k        | is not a number
           €500     | Amounts are in USD
           """)
@@ -67,5 +68,13 @@ class TypedNumbersTest {
       BigDecimal number = BigDecimal.valueOf(random.nextInt(2_000_000), random.nextInt(8) - 2);
       assertThat(TypedNumbers.number(TypedNumbers.write(number))).isEqualByComparingTo(number);
     }
+  }
+
+  @Test
+  void aWrongUnitIsNamed() {
+    assertThatThrownBy(() -> TypedNumbers.percent("$500"))
+        .hasMessageContaining("is money, but this takes a percentage");
+    assertThatThrownBy(() -> TypedNumbers.without("$500", "TiB"))
+        .hasMessageContaining("is money, but this takes an amount in TiB");
   }
 }
