@@ -388,6 +388,8 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>${surefire.version}</version>
         <configuration>
+          <!-- Each waits for one process at a time, which leaves a core free. -->
+          <forkCount>2</forkCount>
           <classpathDependencyExcludes>io.quarkus:quarkus-junit*</classpathDependencyExcludes>
           <environmentVariables>
             <NO_GCE_CHECK>true</NO_GCE_CHECK>
