@@ -335,7 +335,10 @@ function draw(canvas) {
  * @param {ChartSpec} spec
  */
 function addLegend(chart, spec) {
-  const buttons = spec.series.map((name, index) => {
+  // A projection's last two series are the edges of one band.
+  const band = spec.shape === "projection" ? spec.series.length - 2 : -1;
+  const names = band < 0 ? spec.series : [...spec.series.slice(0, band), "Low to high"];
+  const buttons = names.map((name, index) => {
     const button = Object.assign(document.createElement("button"), {
       type: "button",
       textContent: name,
@@ -347,6 +350,9 @@ function addLegend(chart, spec) {
       const shown = !chart.isDatasetVisible(index);
       button.ariaPressed = String(shown);
       chart.setDatasetVisibility(index, shown);
+      if (index === band) {
+        chart.setDatasetVisibility(index + 1, shown);
+      }
       chart.update();
     });
     return button;

@@ -250,7 +250,9 @@ public final class WeeklyReport {
       return new Line(
           "All of " + name + ", " + what + missing + ".",
           month.atLeast()
-              + formats.money(month.total(), month.estimated() || month.storage() != null));
+              + formats.money(
+                  month.total(),
+                  month.atLeast().isEmpty() && (month.estimated() || month.storage() != null)));
     }
     if (forecast == null) {
       String reason =
@@ -259,8 +261,12 @@ public final class WeeklyReport {
               : "it needs " + DailyCostModel.MIN_DAYS + " complete days.";
       return new Line("Forecast for " + name + ": " + reason, Formats.UNKNOWN);
     }
+    String soFar =
+        month.atLeast().isEmpty()
+            ? ""
+            : "; " + month.atLeast() + formats.money(month.total()) + " so far";
     return new Line(
-        "Forecast for " + name + ", " + what + ": " + forecast.range(formats) + ".",
+        "Forecast for " + name + ", " + what + ": " + forecast.range(formats) + soFar + ".",
         "≈ " + formats.money(forecast.expected()));
   }
 

@@ -44,6 +44,7 @@ import org.jspecify.annotations.Nullable;
  * @param notForecast words to follow the forecast, if it leaves projects out
  * @param gaps what the use leaves out, such as "2 days without data"
  * @param runsOut the day on which the amount was, or is forecast to be, used up; null if it lasts
+ * @param warning names a value of its filter that no job has, if nothing is used
  */
 public record BudgetStatus(
     Budget budget,
@@ -57,7 +58,8 @@ public record BudgetStatus(
     boolean withStorage,
     List<String> gaps,
     List<Day> days,
-    List<String> notes) {
+    List<String> notes,
+    @Nullable String warning) {
 
   /**
    * The running totals on one day of the term. The extent is null for a future day. The plan is
@@ -141,7 +143,8 @@ public record BudgetStatus(
         withStorage,
         gaps(soFar, budget, today, withStorage),
         days,
-        SpendNotes.of(soFar));
+        SpendNotes.of(soFar),
+        used > 0 ? null : SpendNotes.unheardOf(session, soFar.filter()).orElse(null));
   }
 
   /** Today does not count as a gap while it is the newest day, which is always incomplete. */
@@ -190,7 +193,9 @@ public record BudgetStatus(
    */
   public boolean isOutlookUnknown() {
     return runsOut == null
-        && (used == null || ((forecast == null || budget.term().isLong()) && !gaps.isEmpty()));
+        && (used == null
+            || warning != null
+            || ((forecast == null || budget.term().isLong()) && !gaps.isEmpty()));
   }
 
   /** Whether it is forecast to last, but the top of the likely range would not. */
@@ -205,7 +210,7 @@ public record BudgetStatus(
             + (withStorage && used != null
                 ? ", with storage estimated from daily snapshots. "
                 : ". ")
-            + outlook(formats))
+            + (warning == null ? outlook(formats) : warning))
         .strip();
   }
 
@@ -231,10 +236,11 @@ public record BudgetStatus(
    */
   public String outlook(Formats rounded) {
     Formats formats = fineEnough(rounded);
-    if (used == null) {
+    if (used == null || warning != null) {
       return "";
     }
-    String atLeast = gaps.isEmpty() ? "" : "It may be more, with " + String.join(", ", gaps) + ". ";
+    String atLeast =
+        gaps.isEmpty() ? "" : "It may be more, because of " + String.join(" and ", gaps) + ". ";
     if (over()) {
       return atLeast + "It ran out on " + Formats.day(requireNonNull(runsOut)) + ".";
     }

@@ -28,7 +28,8 @@ import org.jspecify.annotations.Nullable;
  * @param unpricedDatasets how many are not wholly in the storage cost
  * @param toDate whether the data ends before the month does
  * @param over whether the store has later data, or every day of the month in full
- * @param atLeast as {@link Spend#atLeast}
+ * @param atLeast as {@link Spend#atLeast}, and also for a month that is over and lacks days
+ * @param undecidedJobs left out because they came without a column that the filter needs
  * @param storageNote names the projects that have jobs and no table sizes, if there are any
  * @param forecast of compute and storage; null if the month is over, or with under a week of data
  */
@@ -44,6 +45,7 @@ public record MonthOutlook(
     boolean toDate,
     boolean over,
     String atLeast,
+    long undecidedJobs,
     Optional<String> storageNote,
     @Nullable Forecast forecast) {
   public record Forecast(
@@ -67,6 +69,7 @@ public record MonthOutlook(
     Totals compute = soFar.total();
     StorageCosts storageCosts = new StorageCosts(session);
     boolean over = StoredDays.isOver(soFar, month.atEndOfMonth());
+    long missingDays = soFar.days().size() - soFar.daysWithData();
     Forecast forecast = null;
     if (compute.cost() != null && !over) {
       Period recent = Period.endingOn(through, DailyCostModel.HISTORY_DAYS, zone);
@@ -79,13 +82,14 @@ public record MonthOutlook(
         through,
         compute.cost(),
         storageCosts.accrued(undated, through),
-        soFar.days().size() - soFar.daysWithData(),
+        missingDays,
         compute.estimated(),
         compute.unpricedJobs(),
         storageCosts.unpriced(soFar.filter()),
         StoredDays.endsWithinMonth(soFar),
         over,
-        soFar.atLeast(),
+        over && missingDays > 0 && compute.cost() != null ? "at least " : soFar.atLeast(),
+        soFar.undecidedJobs(),
         storageCosts.withoutSizes(soFar.filter(), soFar.projects()),
         forecast);
   }

@@ -43,6 +43,9 @@ public final class PeriodComparison {
   private static final double MATERIAL_SHARE = 0.1;
   private static final double NEARLY_ALL = 0.98;
 
+  /** In days: an hour may be lost to a change of the clocks. */
+  private static final double CLOCK_CHANGE = 0.05;
+
   private final Spend now;
   private final Spend before;
   private final Usage comparedNow;
@@ -323,14 +326,13 @@ public final class PeriodComparison {
     return Formats.decimal(scope.time().days()) + " of " + Formats.count(days, "day");
   }
 
-  /** An hour may be lost to a change of the clocks. */
   private boolean comparesAll() {
-    return scope.time().days() > now.filter().period().length() - 0.05;
+    return scope.time().days() > now.filter().period().length() - CLOCK_CHANGE;
   }
 
   /**
    * Words to follow the period's cost, such as ", up 12%". They name the days compared if those
-   * leave out some of the cost, and are empty if the change is unknown.
+   * leave out a day or some of the cost, and are empty if the change is unknown.
    */
   public String trend() {
     Double change = change();
@@ -341,7 +343,9 @@ public final class PeriodComparison {
     double cost = scope.narrow(now.usage()).total().pricedCost().doubleValue();
     boolean ofAllTheCost =
         comparesAll()
-            || (cost > 0 && comparedNow.total().pricedCost().doubleValue() >= NEARLY_ALL * cost);
+            || (scope.time().days() > now.filter().period().length() - 1 + CLOCK_CHANGE
+                && cost > 0
+                && comparedNow.total().pricedCost().doubleValue() >= NEARLY_ALL * cost);
     String direction =
         Math.abs(change) < 0.005
             ? "the same as before"

@@ -2,10 +2,10 @@ package dev.querytab.analysis.finance;
 
 import dev.querytab.analysis.spend.Amounts;
 import dev.querytab.analysis.spend.Spend;
+import dev.querytab.analysis.spend.SpendNotes;
 import dev.querytab.analysis.storagecost.StorageCosts;
 import dev.querytab.analysis.usage.Memo;
 import dev.querytab.analysis.usage.ReadSession;
-import dev.querytab.analysis.usage.Totals;
 import dev.querytab.model.filter.Budget;
 import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.Filter;
@@ -23,9 +23,15 @@ import org.jspecify.annotations.Nullable;
  * @param spent null if it is unknown
  * @param plan the amount's share of the term's days so far
  * @param whole whether nothing of those days is missing from what was spent
+ * @param warning names a value of its filter that no job has, if nothing was spent
  */
 public record BudgetUse(
-    Budget budget, Period term, @Nullable BigDecimal spent, BigDecimal plan, boolean whole) {
+    Budget budget,
+    Period term,
+    @Nullable BigDecimal spent,
+    BigDecimal plan,
+    boolean whole,
+    @Nullable String warning) {
 
   /** Missing data can hide an overrun, but cannot undo one. */
   public enum Standing {
@@ -52,6 +58,16 @@ public record BudgetUse(
    */
   public static BudgetUse of(
       ReadSession session, Budget budget, List<MonthlyBill> history, MonthlyBill month) {
+    BudgetUse use = measure(session, budget, history, month);
+    String warning =
+        use.spent != null && use.spent.signum() > 0
+            ? null
+            : SpendNotes.unheardOf(session, new Filter(use.term, budget.conditions())).orElse(null);
+    return new BudgetUse(budget, use.term, use.spent, use.plan, use.whole, warning);
+  }
+
+  private static BudgetUse measure(
+      ReadSession session, Budget budget, List<MonthlyBill> history, MonthlyBill month) {
     Period term = budget.term().around(month.period().from(), month.period().zone());
     Period soFar = new Period(term.from(), month.period().to(), term.zone());
     BigDecimal plan = Amounts.prorate(budget.amount(), soFar.length(), term.length());
@@ -65,7 +81,8 @@ public record BudgetUse(
           term,
           Amounts.sumOrNull(bills, bill -> spent(budget, bill)),
           plan,
-          fromStart && bills.stream().allMatch(bill -> isWhole(budget, bill)));
+          fromStart && bills.stream().allMatch(bill -> isWhole(budget, bill)),
+          null);
     }
     return MEASURED.get(
         session,
@@ -81,7 +98,8 @@ public record BudgetUse(
               term,
               spend.total().cost() == null ? null : Amounts.addKnown(spend.total().cost(), storage),
               plan,
-              whole && spend.atLeast().isEmpty());
+              whole && spend.atLeast().isEmpty(),
+              null);
         });
   }
 
@@ -99,21 +117,13 @@ public record BudgetUse(
   }
 
   private static boolean isWhole(Budget budget, MonthlyBill bill) {
-    if (budget.conditions().isEmpty()) {
-      return bill.isCollected() && pricedEnough(bill.compute());
-    }
-    return bill.hasAllOfTeams()
-        && teams(budget).stream()
-            .allMatch(team -> pricedEnough(bill.teams().getOrDefault(team, Totals.ZERO)));
-  }
-
-  /** As for any total that does not say "at least". */
-  private static boolean pricedEnough(Totals totals) {
-    return totals.unpricedJobs() * 100 <= totals.jobs();
+    return budget.conditions().isEmpty()
+        ? bill.hasAllOfCompute()
+        : teams(budget).stream().allMatch(bill::hasAllOf);
   }
 
   public Standing standing() {
-    if (spent == null) {
+    if (spent == null || warning != null) {
       return Standing.UNKNOWN;
     }
     if (spent.compareTo(budget.amount()) > 0) {

@@ -81,6 +81,19 @@ public record MonthlyBill(
     return teamsKnown && isCollected();
   }
 
+  public boolean hasAllOf(Optional<String> team) {
+    return hasAllOfTeams() && pricedEnough(teams.getOrDefault(team, Totals.ZERO));
+  }
+
+  public boolean hasAllOfCompute() {
+    return isCollected() && pricedEnough(compute);
+  }
+
+  /** As for any total that does not say "at least". */
+  private static boolean pricedEnough(Totals totals) {
+    return totals.unpricedJobs() * 100 <= totals.jobs();
+  }
+
   public @Nullable BigDecimal computeOf(Optional<String> team) {
     Totals own = teams.get(team);
     return own != null ? own.cost() : hasAllOfTeams() ? BigDecimal.ZERO : null;
@@ -121,13 +134,13 @@ public record MonthlyBill(
               case MISSING -> "storage only";
             },
             storage.cost() == null ? "storage unknown" : null,
-            excludes(compute.unpricedJobs(), "unpriced job"),
-            excludes(storage.unpriced(), "dataset"))
+            compute.unpricedJobs() == 0
+                ? null
+                : "excludes " + Formats.count(compute.unpricedJobs(), "unpriced job"),
+            storage.unpriced() == 0
+                ? null
+                : "storage incomplete for " + Formats.count(storage.unpriced(), "dataset"))
         .filter(Objects::nonNull)
         .toList();
-  }
-
-  private static @Nullable String excludes(long count, String noun) {
-    return count == 0 ? null : "excludes " + Formats.count(count, noun);
   }
 }

@@ -16,6 +16,7 @@ import dev.querytab.model.facts.JobOrSum;
 import dev.querytab.model.facts.Location;
 import dev.querytab.model.filter.Condition;
 import dev.querytab.model.filter.Dimension;
+import dev.querytab.model.filter.Filter;
 import dev.querytab.model.format.Formats;
 import dev.querytab.model.time.Period;
 import dev.querytab.pricing.BillingFacts;
@@ -157,15 +158,24 @@ public final class SpendNotes {
 
   /** Suggests a misspelling only for a value that no job of any time has. */
   public static Optional<String> noMatch(Spend spend) {
+    return unheardOf(spend.session(), spend.filter())
+        .or(
+            () ->
+                spend.total().cost() == null
+                    ? Optional.empty()
+                    : Optional.of("No job of this period matches the filter."));
+  }
+
+  /** Names the filter's values that no job of any time has. */
+  public static Optional<String> unheardOf(ReadSession session, Filter filter) {
     List<String> unheardOf =
-        RenamedKeys.present(spend.filter(), spend.session()::handle).conditions().stream()
+        RenamedKeys.present(filter, session::handle).conditions().stream()
             .filter(
                 condition ->
                     condition.dimension().kind() != Dimension.Kind.DAY
                         && condition.value() != null
                         && !condition.value().equals(Condition.IDLE)
-                        && !spend
-                            .session()
+                        && !session
                             .storedValues()
                             .contains(condition.dimension(), condition.value()))
             .map(condition -> condition.dimension() + "=" + condition.writtenValue())
@@ -175,9 +185,7 @@ public final class SpendNotes {
           "No job in the store has %s. If that is a surprise, check its spelling."
               .formatted(Formats.some(unheardOf)));
     }
-    return spend.total().cost() == null
-        ? Optional.empty()
-        : Optional.of("No job of this period matches the filter.");
+    return Optional.empty();
   }
 
   /** The note for any figures by team, if some jobs' team is unknown. */

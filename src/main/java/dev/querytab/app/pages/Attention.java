@@ -47,6 +47,7 @@ public record Attention(List<Item> items, String allClear) {
         Stream.of(
                 collection(request),
                 atRisk(request, budgets),
+                unmatched(request, budgets),
                 alerts(request),
                 reopened(request),
                 unowned(request))
@@ -116,11 +117,31 @@ public record Attention(List<Item> items, String allClear) {
         new Item(
             over > 0,
             Formats.count(atRisk.size(), "budget") + state,
-            first.budget().name()
+            quoted(first)
                 + (first.over() ? " ran out on " : " is forecast to run out on ")
                 + Formats.day(requireNonNull(first.runsOut()))
                 + more(atRisk),
             request.url().to("/budgets").where(List.of()).href()));
+  }
+
+  private static Optional<Item> unmatched(PageRequest request, List<BudgetStatus> budgets) {
+    List<BudgetStatus> unmatched =
+        budgets.stream().filter(status -> status.warning() != null).toList();
+    return unmatched.stream()
+        .findFirst()
+        .map(
+            first ->
+                new Item(
+                    false,
+                    unmatched.size() == 1
+                        ? "A budget matches no job"
+                        : unmatched.size() + " budgets match no job",
+                    quoted(first) + more(unmatched) + ": " + first.warning(),
+                    request.url().to("/budgets").where(List.of()).href()));
+  }
+
+  private static String quoted(BudgetStatus status) {
+    return "“" + status.budget().name() + "”";
   }
 
   /** Alerts on budgets and collection are left out, since their present state has an item. */

@@ -21,6 +21,20 @@ import org.jspecify.annotations.Nullable;
 final class BillMonths {
   private BillMonths() {}
 
+  /** The last month is kept even if it has none. */
+  static List<MonthlyBill> sinceFirstData(List<MonthlyBill> history) {
+    MonthlyBill last = history.get(history.size() - 1);
+    return history.stream()
+        .dropWhile(
+            bill ->
+                !bill.equals(last)
+                    && bill.total() == null
+                    && bill.compute().jobs() == 0
+                    && bill.invoice() == null
+                    && bill.streaming() == null)
+        .toList();
+  }
+
   static Chart chart(PageRequest request, List<MonthlyBill> history) {
     List<Chart.Point> points =
         history.stream()

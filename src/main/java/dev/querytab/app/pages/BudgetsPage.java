@@ -251,6 +251,7 @@ public final class BudgetsPage {
     Period term = status.term();
     Spend spend = new Spend(request.session(), new Filter(term, budget.conditions()));
     Double used = status.used();
+    String warning = used == null || used == 0 ? SpendNotes.noMatch(spend).orElse(null) : null;
     return new Card(
         id,
         budget.name() + ", " + Formats.period(term),
@@ -261,9 +262,9 @@ public final class BudgetsPage {
         verdict(status),
         status.runsOut() != null
             ? "up"
-            : status.isOutlookUnknown() || status.isAtRisk() ? "" : "down",
+            : status.isOutlookUnknown() || status.isAtRisk() || warning != null ? "" : "down",
         status.outlook(request.formats()),
-        used == null || used == 0 ? SpendNotes.noMatch(spend).orElse(null) : null,
+        warning,
         terms,
         status.days().size() == 1 || used == null ? null : chart(request, status, id),
         inConfig ? null : request.url().where(List.of()).with("id", budget.name()).href(),
@@ -273,6 +274,9 @@ public final class BudgetsPage {
   private static String verdict(BudgetStatus status) {
     if (status.runsOut() != null) {
       return status.over() ? "Over budget" : "Forecast to run out";
+    }
+    if (status.warning() != null) {
+      return "Matches no job";
     }
     if (status.isOutlookUnknown()) {
       return "Too little data to tell";

@@ -75,6 +75,7 @@ public final class FinancePage {
             .filter(BudgetUse::isReviewed)
             .map(budget -> BudgetUse.of(session, budget, history, now))
             .toList();
+    List<MonthlyBill> shown = BillMonths.sinceFirstData(history);
     SavingsMade savings = SavingsMade.of(request, month);
     ProjectionPanel projection = ProjectionPanel.of(request, history);
     FinanceSummary summary = new FinanceSummary(request, history, budgets);
@@ -85,8 +86,8 @@ public final class FinancePage {
             summary.notes(!asked.filter().conditions().isEmpty())),
         MonthMenu.of(request, new Showback(session).months(), month),
         Formats.period(now.period()),
-        BillMonths.chart(request, history),
-        BillMonths.grid(request, history),
+        BillMonths.chart(request, shown),
+        BillMonths.grid(request, shown),
         BillMonths.streams(history),
         change(request, history.get(history.size() - 2), now),
         budgets(request, now, budgets),
@@ -136,6 +137,7 @@ public final class FinancePage {
         .shownAs(use -> standing(use, formats, soFar))
         .style("standing")
         .tone(use -> use.standing() == BudgetUse.Standing.OVER ? "up" : "")
+        .csvOnly("warning", BudgetUse::warning)
         .downloadAs("budgets " + now.month())
         .build(request, "budgets");
   }
@@ -151,7 +153,7 @@ public final class FinancePage {
           formats.money(use.plan().subtract(spent))
               + (use.plan().compareTo(amount) == 0 ? " under" : " under plan")
               + soFar;
-      case UNKNOWN -> "Unknown: data is missing";
+      case UNKNOWN -> requireNonNullElse(use.warning(), "Unknown: data is missing");
     };
   }
 }

@@ -211,17 +211,18 @@ public final class OverviewPage {
     // As precise as the range beside it.
     String spent =
         (forecast == null ? formats : formats.apart(forecast.low(), forecast.high()))
-            .money(month.total(), month.estimated());
+            .money(month.total(), month.estimated() && month.atLeast().isEmpty());
     String gaps =
         (month.storage() == null && month.total() != null ? "; compute only" : "")
             + gap(month.total() == null ? 0 : month.missingDays(), "day", "without data")
+            + gap(month.undecidedJobs(), "job", "that may match left out")
             + gap(month.unpricedJobs(), "job", "unpriced")
             + gap(month.storage() == null ? 0 : month.unpricedDatasets(), "dataset", "unpriced");
     String soFar = month.atLeast() + spent + " so far";
     Page.Stat stat;
     if (month.over()) {
       stat =
-          new Page.Stat("All of " + name, spent, "the month is over" + gaps)
+          new Page.Stat("All of " + name, month.atLeast() + spent, "the month is over" + gaps)
               .exactly(month.total(), formats);
     } else if (forecast == null) {
       String why =

@@ -9,6 +9,7 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.querytab.analysis.jobs.JobFinder;
 import dev.querytab.analysis.jobs.StoredJob;
+import dev.querytab.analysis.spend.Spend;
 import dev.querytab.analysis.usage.Key;
 import dev.querytab.analysis.usage.StoredValues;
 import dev.querytab.analysis.usage.StoredValues.Matches;
@@ -17,6 +18,7 @@ import dev.querytab.analysis.usage.Usage;
 import dev.querytab.analysis.usage.ValueNames;
 import dev.querytab.googlesql.text.Fingerprint;
 import dev.querytab.googlesql.text.QueryShape;
+import dev.querytab.model.filter.Condition;
 import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.Dimension.Kind;
 import dev.querytab.model.format.Formats;
@@ -60,7 +62,8 @@ public final class SearchPage {
   /** The matches of one kind, with their number if they take several pages. */
   public record Results(String title, @Nullable String note, Grid grid) {}
 
-  private record Match(Dimension dimension, String key, String name, Totals totals) {
+  private record Match(
+      Dimension dimension, String key, String name, Totals totals, boolean hasGaps) {
     String title() {
       String label = dimension.kind() == Kind.LABEL ? dimension.labelKey() + "=" : "";
       return label + name;
@@ -193,9 +196,12 @@ public final class SearchPage {
   private static Iterable<Match> matches(PageRequest request, Matches found, int limit) {
     Dimension dimension = found.dimension();
     List<Usage.Row> rows = request.spend().usage().where(found).by(dimension, limit);
+    boolean hasGaps = !rows.isEmpty() && hasGaps(request, dimension, rows.get(0).key());
     Iterable<Match> costly =
         Iterables.transform(
-            rows, row -> new Match(dimension, requireNonNull(row.key()), row.name(), row.totals()));
+            rows,
+            row ->
+                new Match(dimension, requireNonNull(row.key()), row.name(), row.totals(), hasGaps));
     if (rows.size() >= Math.min(limit, found.count())) {
       return costly;
     }
@@ -204,6 +210,14 @@ public final class SearchPage {
         PagedList.mapPages(values, page -> withoutJobs(request, dimension, page));
     Iterable<Match> free = () -> others.stream().flatMap(Optional::stream).iterator();
     return Iterables.limit(Iterables.concat(costly, free), limit);
+  }
+
+  /** Whether jobs came without this dimension's column. One value stands for all, for speed. */
+  private static boolean hasGaps(PageRequest request, Dimension dimension, @Nullable String value) {
+    return request.spend().usage().count(jobs -> jobs.lacks(dimension.kind())) == 0
+        ? request.spend().hasGaps()
+        : new Spend(request.session(), request.filter().and(new Condition(dimension, value)))
+            .hasGaps();
   }
 
   /** A match for each value that has no job in the period. */
@@ -218,13 +232,15 @@ public final class SearchPage {
         .forEach(row -> withJobs.add(row.key()));
     ValueNames names = request.session().names();
     names.lookUp(dimension, values);
-    Totals none = request.spend().total().cost() == null ? Totals.UNKNOWN : Totals.ZERO;
+    boolean hasGaps = !values.isEmpty() && hasGaps(request, dimension, values.get(0));
+    Totals none = hasGaps || request.spend().total().cost() == null ? Totals.UNKNOWN : Totals.ZERO;
     return values.stream()
         .map(
             key ->
                 withJobs.contains(key)
                     ? Optional.<Match>empty()
-                    : Optional.of(new Match(dimension, key, names.of(dimension, key), none)))
+                    : Optional.of(
+                        new Match(dimension, key, names.of(dimension, key), none, hasGaps)))
         .toList();
   }
 
@@ -242,7 +258,8 @@ public final class SearchPage {
         new GridBuilder<>(Iterables.limit(matches, limit))
             .text("name", title, Match::title)
             .link(match -> match.url(request))
-            .money("cost", "Cost", match -> match.totals().cost());
+            .money("cost", "Cost", match -> match.totals().cost())
+            .detail(match -> match.hasGaps() && match.totals().cost() != null ? "at least" : null);
     String note = count > ROWS ? Formats.count(count) + " match." : null;
     return Optional.of(new Results(title, note, grid.withoutSearch().buildPaged(request, state)));
   }

@@ -35,9 +35,11 @@ public record TeamMonths(Grid grid, String legend) {
       String name,
       Function<MonthlyBill, @Nullable BigDecimal> cost,
       Predicate<MonthlyBill> estimated,
+      Function<MonthlyBill, @Nullable String> doubt,
       List<Budget> budgets,
       String style) {}
 
+  private static final String AT_LEAST = "at least";
   private static final int TEAMS = 15;
   private static final int MONTHS_ON_A_PHONE = 3;
   private static final DateTimeFormatter HEADING =
@@ -62,30 +64,46 @@ public record TeamMonths(Grid grid, String legend) {
       Function<Row, @Nullable BigDecimal> cost = row -> row.cost().apply(bill);
       grid.money(
               bill.month().toString(),
-              HEADING.format(bill.month()) + (bill.isComplete() ? "" : "*"),
+              HEADING.format(bill.month()) + (isWhole(bill) ? "" : "*"),
               cost::apply)
           .shownAs(
               row ->
                   cost.apply(row) == null
                       ? "-"
                       : formats.money(cost.apply(row), row.estimated().test(bill)))
+          .detail(row -> cost.apply(row) == null ? null : row.doubt().apply(bill))
           .tone(row -> row.style() + (over.test(row, bill) ? " over" : ""));
       if (months.size() - months.indexOf(bill) > MONTHS_ON_A_PHONE) {
         grid.minor();
       }
+    }
+    for (MonthlyBill bill : months) {
+      grid.csvOnly(
+          bill.month() + "_complete",
+          row ->
+              bill.isComplete()
+                  && row.cost().apply(bill) != null
+                  && row.doubt().apply(bill) == null);
     }
     String legend =
         "Each team's compute; Showback also shares out storage."
             + (rows.stream().allMatch(row -> row.budgets().isEmpty())
                 ? ""
                 : " ▲ Over the budget for that month, quarter or year.")
-            + (months.stream().allMatch(MonthlyBill::isComplete)
+            + (months.stream().allMatch(TeamMonths::isWhole)
                 ? ""
-                : " * Incomplete; a dash is unknown.");
+                : " * Incomplete; a dash is unknown.")
+            + (months.stream().allMatch(bill -> bill.teamsKnown() || bill.teams().isEmpty())
+                ? ""
+                : " Jobs of unknown team are under (no team), so any team may have spent more.");
     return new TeamMonths(
         grid.downloadAs("teams to " + history.get(history.size() - 1).month())
             .build(request, "team-months"),
         legend);
+  }
+
+  private static boolean isWhole(MonthlyBill bill) {
+    return bill.isComplete() && bill.teamsKnown();
   }
 
   private static List<Row> rows(
@@ -112,6 +130,10 @@ public record TeamMonths(Grid grid, String legend) {
               Formats.count(others.size(), "other team"),
               bill -> Amounts.sumOrNull(others, team -> team.cost().apply(bill)),
               bill -> others.stream().anyMatch(team -> team.estimated().test(bill)),
+              bill ->
+                  others.stream().allMatch(team -> team.doubt().apply(bill) == null)
+                      ? null
+                      : AT_LEAST,
               List.of(),
               ""));
     }
@@ -120,11 +142,17 @@ public record TeamMonths(Grid grid, String legend) {
             "(all storage)",
             bill -> bill.storage().cost(),
             bill -> bill.storage().estimated(),
+            bill -> bill.storage().unpriced() == 0 ? null : AT_LEAST,
             List.of(),
             ""));
     rows.add(
         new Row(
-            "Total", MonthlyBill::total, MonthlyBill::estimated, on(List.of(), budgets), "lead"));
+            "Total",
+            MonthlyBill::total,
+            MonthlyBill::estimated,
+            bill -> bill.hasAllOfCompute() && bill.storage().unpriced() == 0 ? null : AT_LEAST,
+            on(List.of(), budgets),
+            "lead"));
     return rows;
   }
 
@@ -134,6 +162,10 @@ public record TeamMonths(Grid grid, String legend) {
         key.orElse(dimension.unattributed()),
         bill -> bill.computeOf(key),
         bill -> bill.teams().getOrDefault(key, Totals.ZERO).estimated(),
+        bill ->
+            bill.hasAllOf(key)
+                ? null
+                : key.isEmpty() && !bill.teamsKnown() ? "or team unknown" : AT_LEAST,
         on(List.of(new Condition(dimension, key.orElse(null))), budgets),
         "");
   }

@@ -156,7 +156,7 @@ public final class WorkloadListPage {
             .shownAs(WorkloadListPage::shortName)
             .style("stacked")
             .link(row -> url(request, row.key().key()))
-            .detail(row -> describe(row.key()))
+            .detail(row -> describe(row.key()).equals(shortName(row)) ? null : describe(row.key()))
             .csvOnly("kind", row -> row.key().kind().key())
             .text("owner", "Owner", WorkloadRow::owner)
             .style("owner")

@@ -164,7 +164,7 @@ class BudgetAlertsTest extends AlertingTestBase {
         .content(UTF_8)
         .contains(
             "$206 of $1,000 used (21%), with storage",
-            "$6.25 of $1,000 used (1%). It may be more, with 9 days without data");
+            "$6.25 of $1,000 used (1%). It may be more, because of 9 days without data");
   }
 
   /** $10 a day from 2 April to 9 July, 99 days, at noon in the reporting zone. */

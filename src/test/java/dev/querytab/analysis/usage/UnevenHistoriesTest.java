@@ -185,7 +185,7 @@ class UnevenHistoriesTest extends CliTestBase {
   void aFinishedMonthIsNotForecast() {
     load("shop", "06-05", "07-03");
     assertThat(words(overview("from=2026-06-01&to=2026-06-30").stats().get(1)))
-        .isEqualTo("$163 | the month is over; compute only; 4 days without data");
+        .isEqualTo("at least $163 | the month is over; compute only; 4 days without data");
     // 26 × $6.25.
     assertThat(email("2026-06-28").text())
         .contains("$163  All of June, compute, with 4 days missing.", "$163 of $400 used")

@@ -106,14 +106,11 @@ class FinancePageTest {
         .isEqualTo("BigQuery cost $118 in July 2026, $18.50 less than in June.");
     // 117.50 / 31 against 136 / 30.
     assertThat(page.stats().get(1).detail()).isEqualTo("-16.4% a day: 31 days against 30");
-    assertThat(column(page, "bill", "total"))
-        .hasSize(13)
-        .startsWith("117.5", "136", "95")
-        .endsWith("null");
+    assertThat(column(page, "bill", "total")).containsExactly("117.5", "136", "95", "2E+1", "12.5");
     assertThat(column(page, "bill", "slots")).startsWith("0", "6", "0", "null");
     assertThat(column(page, "bill", "coverage"))
-        .startsWith("complete", "complete", "complete", "missing", "partial", "missing");
-    assertThat(column(page, "bill", "change").subList(2, 13)).containsOnly("null");
+        .startsWith("complete", "complete", "complete", "missing", "partial");
+    assertThat(column(page, "bill", "change").subList(2, 5)).containsOnly("null");
     assertThat(column(page, "bill", "invoice")).startsWith("7", "9E+1", "null");
     assertThat(column(page, "bill", "invoice_complete")).startsWith("false", "false", "null");
     assertThat(cli.json("invoice", "--month", "2026-06").findValue("total").get("google").asText())

@@ -63,7 +63,7 @@ class OverviewPageTest extends CliTestBase {
     assertThat(overview(config, SIX_DAYS).attention().items())
         .extracting(Attention.Item::title, Attention.Item::detail)
         .containsExactly(
-            tuple("1 budget used up", "Everything ran out on 2 Jul 2026"),
+            tuple("1 budget used up", "“Everything” ran out on 2 Jul 2026"),
             tuple("$12.50 has no team", "33% of compute, led by ada@example.com"));
 
     Attention ofGrowth = overview(config, SIX_DAYS + "&team=growth").attention();
