@@ -48,9 +48,12 @@ public final class Form {
   }
 
   /** Fills the fields that were not sent, as are those of a page's other forms. */
-Form orElse(Form filled) { filled.typed.forEach(typed::putIfAbsent); return this; }
+  Form orElse(Form filled) {
+    filled.typed.forEach(typed::putIfAbsent);
+    return this;
+  }
 
-/** Empty if the field is blank, or if the parser refuses it, which the field then says. */
+  /** Empty if the field is blank, or if the parser refuses it, which the field then says. */
   <T> Optional<T> optional(String name, Function<String, T> parser) {
     try {
       return value(name).isBlank()

@@ -82,7 +82,7 @@ public final class PageRenderer {
   Response render(int status, Function<PageRequest, Page> builder) {
     SiteMap.Entry entry = SiteMap.pageOf(resource.getResourceMethod());
     PageInfo info = entry.info();
-    
+
     boolean loading = work.isLoading();
     // While the first data comes in, no page of figures may say that there is none.
     boolean waitsForJobs =
@@ -91,7 +91,8 @@ public final class PageRenderer {
     Function<PageRequest, Page> page =
         request ->
             waitsForJobs && !request.session().summary().hasJobs()
-                ? ImportPage.welcome(loading || !collector.sources().isEmpty(), costData.store().factsVersion())
+                ? ImportPage.welcome(
+                    loading || !collector.sources().isEmpty(), costData.store().factsVersion())
                 : builder.apply(request);
     PageUrl url = url();
     if (url.option("csv").isPresent()) {
@@ -115,7 +116,10 @@ public final class PageRenderer {
             dates.throwIfRefused();
           }
           PageLayout layout = PageLayout.of(entry, key.admin(), request, key.progress());
-return html(made, layout, dates.isRefused() ? dates : PeriodForm.filled(requireNonNull(layout.periods())));
+          return html(
+              made,
+              layout,
+              dates.isRefused() ? dates : PeriodForm.filled(requireNonNull(layout.periods())));
         };
     String shared = info.forms() || dates.isRefused() ? reads.page(html) : cached(key, html);
     return Response.status(dates.isRefused() ? 400 : status)

@@ -109,7 +109,9 @@ public final class SavingsPage {
             savings.headline(findings, request.formats()),
             stats,
             savings.notes(conditions, request.formats())),
-        FindingPage.justMarked(request), savings.isConclusive(), FindingList.of(request, "todo", requireNonNull(estimated.get(true))),
+        FindingPage.justMarked(request),
+        savings.isConclusive(),
+        FindingList.of(request, "todo", requireNonNull(estimated.get(true))),
         FindingList.of(request, "look", requireNonNull(estimated.get(false))),
         setAside.isEmpty() ? null : setAside(request, setAside),
         checks(savings));

@@ -95,8 +95,10 @@ class PricingAdviceTest extends Estate {
     jobs.add(running(hour(24 * 17 + 14), 600, 5000).billed(2240 * TIB).sql("SELECT url FROM a.b"));
     export(20 * 24);
     // 30 x 100 slots x 60 s at $0.06 an hour, or on Standard $0.04.
-    assertThat(headline()).isEqualTo("Enterprise would cost about $3.00 a month, against $187.50 now.");
-assertThat(TestPages.open(cli, "zone: UTC", WhatIfPage::of, "").headline()).isEqualTo("Enterprise would cost about $3.00 a month, against $188 now.");
+    assertThat(headline())
+        .isEqualTo("Enterprise would cost about $3.00 a month, against $187.50 now.");
+    assertThat(TestPages.open(cli, "zone: UTC", WhatIfPage::of, "").headline())
+        .isEqualTo("Enterprise would cost about $3.00 a month, against $188 now.");
     String[] reasons = {"Standard, at about $2.00 (fewer features)", "which cost $14.0k"};
     assertThat(cli.run("capacity").out()).contains(reasons);
     assertThat(TestPages.reasons(TestPages.open(cli, "zone: UTC", WhatIfPage::of, "")))
@@ -187,7 +189,8 @@ assertThat(TestPages.open(cli, "zone: UTC", WhatIfPage::of, "").headline()).isEq
     export(20 * 24);
     store(20 * 24);
     String doubt = "projects that we do not collect may use a reservation's baseline";
-    assertThat(List.of(headline(), TestPages.open(cli, "zone: UTC", WhatIfPage::of, "").headline())).allMatch(headline -> headline.contains("too uncertain to act on: " + doubt));
+    assertThat(List.of(headline(), TestPages.open(cli, "zone: UTC", WhatIfPage::of, "").headline()))
+        .allMatch(headline -> headline.contains("too uncertain to act on: " + doubt));
     assertThat(cli.run("findings").out()).contains(doubt).doesNotContain("Change how you pay");
     JsonNode answer = cli.json("capacity");
     assertThat(answer.findParents("statements"))
