@@ -174,6 +174,9 @@ record StoryTeller(
                   since,
                   Formats.percent(hitRate(story, cell -> cell.later)),
                   Formats.percent(hitRate(story, cell -> cell.earlier)));
+    } else if ((work.later(Figure.COST) / is - work.earlier(Figure.COST) / was) * delta <= 0) {
+      // Another cause has made the same queries' runs go the other way.
+      how = (delta > 0 ? "a costlier" : "a cheaper") + " mix of queries" + since;
     } else {
       how =
           "%s runs%s%s, at %s each against %s"

@@ -293,6 +293,20 @@ class CausesTest extends CliTestBase {
   }
 
   @Test
+  void aCheaperMixIsNotCalledLighterRunsWhenEachRunCostsMore() {
+    // From 8 TiB a day in 5 runs to 13.
+    daily(1, 21, 4, job -> looker(job, "x", "events"));
+    daily(22, 28, 4, job -> looker(job, "x", "events").billed(3 * TIB));
+    daily(1, 21, 1, job -> looker(job, "y", "events").billed(4 * TIB));
+    daily(22, 28, 1, job -> looker(job, "z", "events"));
+    JsonNode causes = causes();
+    assertThat(causes.at("/0/sentence").asText()).contains("200% heavier runs");
+    assertThat(causes.at("/1/sentence").asText())
+        .contains("a cheaper mix of queries")
+        .doesNotContain("lighter");
+  }
+
+  @Test
   void noiseInASteadyWorkloadIsNoCause() {
     int[] runs = {
       3, 9, 5, 2, 8, 4, 7, 6, 2, 9, 3, 8, 5, 4, 7, 2, 6, 3, 9, 4, 5, 8, 3, 9, 6, 7, 2, 8
